@@ -1,0 +1,11 @@
+/// Loading a YAML project, while a game is in development. Link libearshot-project.
+#ifndef EARSHOT_PROJECT_H
+#define EARSHOT_PROJECT_H
+
+#include <earshot/bank.h>
+
+/// Compiles the project at a UTF-8 path into a bank in memory; a path that holds a bank is just opened. The log gets
+/// every error found, each as "FILE:LINE:COLUMN: error: WHAT".
+EAR_API ear_result ear_project_load(const char *path, const ear_bank_options *options, ear_bank **bank);
+
+#endif
