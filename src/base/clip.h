@@ -8,7 +8,6 @@ typedef enum sample_format { SAMPLES_INT16, SAMPLES_FLOAT } sample_format;
 /// Zero samples before and after each channel, so that a kernel may read a little past either end.
 enum { CLIP_GUARD_FRAMES = 64 };
 
-/// Where the rest of a streamed clip comes from.
 typedef struct clip_source clip_source;
 
 typedef struct clip {
@@ -24,3 +23,21 @@ typedef struct clip {
     const uint32_t *marker_frames; ///< In order.
     uint32_t marker_count;
 } clip;
+
+/// One reading of a streamed clip, for one thread at a time. Any number may be open on a clip.
+typedef struct clip_decoder clip_decoder;
+
+/// Where the rest of a streamed clip comes from. These allocate, lock and read files, so they are not for the audio
+/// thread. Close every decoder before the clip's bank goes. The bank's log is told of its first failed read.
+struct clip_source {
+    /// On failure `*decoder` is NULL. A Vorbis decoder takes about 0.6 ms to open.
+    ear_result (*open)(const clip *streamed, clip_decoder **decoder);
+    /// Writes exactly `frame_count` frames from `frame`, all within the clip, to `samples`: planar, in the clip's
+    /// format, `channel_stride` samples apart, and the same as the head where they overlap it. Going on from the last
+    /// read is cheapest; anywhere else is an exact seek. After a failure the samples are undefined, and it may be
+    /// tried again.
+    ear_result (*read)(clip_decoder *decoder, uint32_t frame, uint32_t frame_count, void *samples,
+                       uint32_t channel_stride);
+    /// Accepts NULL.
+    void (*close)(clip_decoder *decoder);
+};
