@@ -1,0 +1,33 @@
+// Files that appear whole or not at all.
+#pragma once
+
+#include <earshot/base.h>
+
+#include <stdio.h>
+
+typedef struct output_file {
+    FILE *stream; ///< Write here, or to its fileno(). A failed write to the stream is noticed at the commit.
+    bool direct;  ///< It is a device, a pipe or standard output: written in place, and perhaps not seekable.
+
+    const char *path;
+    ear_logger logger;
+    char *target, *temporary;
+} output_file;
+
+/// Starts a temporary file beside `path`, or beside what it links to. `path` must outlast the output. Every failure here
+/// and below is logged with the path and the cause. A NULL logger is standard error.
+bool ear_output_open(output_file *self, const char *path, const ear_logger *logger);
+
+/// Syncs the file and puts it in place, with the permissions of any that it replaces. On failure the old file is as it
+/// was. Either way the output is closed and no temporary file is left.
+bool ear_output_commit(output_file *self);
+
+/// Closes the output and leaves the old file. Accepts one that is all zeros, or closed already.
+void ear_output_discard(output_file *self);
+
+/// Opens, writes and commits.
+bool ear_output_save(const char *path, const void *bytes, size_t size, const ear_logger *logger);
+
+/// For a command's main(): SIGINT, SIGTERM and SIGHUP remove unfinished files before they end the process, and a limit
+/// on file size fails a write as a full disk does.
+void ear_output_handle_signals(void);
