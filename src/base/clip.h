@@ -28,10 +28,13 @@ typedef struct clip {
 typedef struct clip_decoder clip_decoder;
 
 /// Where the rest of a streamed clip comes from. These allocate, lock and read files, so they are not for the audio
-/// thread. Close every decoder before the clip's bank goes. The bank's log is told of its first failed read.
+/// thread. The bank's log is told of each clip's first failed read.
 struct clip_source {
-    /// On failure `*decoder` is NULL. A Vorbis decoder takes about 0.6 ms to open.
-    ear_result (*open)(const clip *streamed, clip_decoder **decoder);
+    /// Keep the clip, and the bank that it is in, alive. Cheap, but the last release frees the bank.
+    void (*retain)(const clip *streamed);
+    void (*release)(const clip *streamed);
+    /// The clip and `allocator` must outlive the decoder. On failure `*decoder` is NULL. Vorbis takes about 0.6 ms.
+    ear_result (*open)(const clip *streamed, const ear_allocator *allocator, clip_decoder **decoder);
     /// Writes exactly `frame_count` frames from `frame`, all within the clip, to `samples`: planar, in the clip's
     /// format, `channel_stride` samples apart, and the same as the head where they overlap it. Going on from the last
     /// read is cheapest; anywhere else is an exact seek. After a failure the samples are undefined, and it may be
