@@ -30,7 +30,7 @@ void ear_effect_glide(effect *self, uint32_t property, float value, uint32_t fra
 
 /// Processes any number of frames in place; channels are `stride` samples apart, at any alignment. `sidechain` has the
 /// same layout, or is NULL for the effect's own input: give zeros for a sidechain bus that is idle. How frames are
-/// split into calls changes the samples by less than -100 dBFS. An effect that is open or neutral returns at once.
+/// split into calls changes the samples by less than -100 dBFS. An effect that is open or neutral changes no sample.
 void ear_effect_process(effect *self, float *samples, const float *sidechain, uint32_t stride, uint32_t frame_count);
 
 /// Whether silence in would now give exact silence out, and leave the effect as it is. A bus with no input goes on
