@@ -47,6 +47,14 @@ const yaml_node *ear_yaml_read(reader *self, const char *path, const yaml_node *
 /// The same for bytes in memory, which are copied. `path` names them in messages.
 const yaml_node *ear_yaml_parse(reader *self, const char *path, const char *bytes, size_t size);
 
+static inline char ascii_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static inline bool ascii_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 /// Compares without regard to ASCII letter case, in any locale.
 bool ear_names_match(const char *a, const char *b);
 

@@ -83,11 +83,12 @@ typedef struct field_table {
     uint32_t count;
 } field_table;
 
-#define FIELD_TABLE(rows) {(rows), sizeof(rows) / sizeof((rows)[0])}
+#define FIELD_TABLE(rows) \
+    { (rows), sizeof(rows) / sizeof((rows)[0]) }
 
-/// Reads a mapping, or nothing, into `record`, by the rows whose `only` is 0 or shares a bit with `kinds`. Any other key
-/// is an error. `what` is such as "a bus". Absent vectors, texts and nodes are left alone. Returns a bit for each row
-/// that was given and good.
+/// Reads a mapping, or nothing, into `record`, by the rows whose `only` is 0 or shares a bit with `kinds`. Any other
+/// key is an error. `what` is such as "a bus". Absent vectors, texts and nodes are left alone. Returns a bit for each
+/// row that was given and good.
 uint64_t ear_fields_read(reader *self, const yaml_node *node, const char *what, const field_table *table,
                          uint32_t kinds, void *record);
 
@@ -96,6 +97,9 @@ bool ear_field_given(const field_table *table, uint64_t given, const char *key);
 
 /// For a mapping that has exactly one of `keys`, which ends with NULL: that one's index, or -1 after an error.
 int ear_read_choice(reader *self, const yaml_node *node, const char *what, const char *const *keys);
+
+/// "a, b or c", from words that end with NULL.
+const char *ear_join_words(reader *self, const char *const *words);
 
 typedef struct number_text {
     char text[32];

@@ -14,9 +14,13 @@ typedef struct output_file {
     char *target, *temporary;
 } output_file;
 
-/// Starts a temporary file beside `path`, or beside what it links to. `path` must outlast the output. Every failure here
-/// and below is logged with the path and the cause. A NULL logger is standard error.
+/// Starts a temporary file beside `path`, or beside what it links to. `path` must outlast the output. Every failure
+/// here and below is logged with the path and the cause. A NULL logger is standard error.
 bool ear_output_open(output_file *self, const char *path, const ear_logger *logger);
+
+/// The first half of a commit, where a full disk shows, for a caller that stages several files before it commits any.
+/// On failure the output is discarded.
+bool ear_output_sync(output_file *self);
 
 /// Syncs the file and puts it in place, with the permissions of any that it replaces. On failure the old file is as it
 /// was. Either way the output is closed and no temporary file is left.

@@ -43,7 +43,7 @@ typedef struct reader {
     size_t free_size;
     struct reader_cleanup *cleanups;
     jmp_buf *escape;
-    size_t byte_count, node_count, aliased_count, names_compared;
+    size_t byte_count, node_count, aliased_count, comparison_steps;
 } reader;
 
 /// Runs `work`, which is abandoned if the reader's memory runs out: so it should hold nothing but that memory and what
@@ -70,8 +70,12 @@ char *ear_reader_format(reader *self, const char *format, ...) PRINTF_LIKE(2, 3)
 /// them. The array may move. Lowering `*count` is allowed.
 void *ear_reader_extend(reader *self, void *items_address, uint32_t *count, size_t extra, size_t item_size);
 
+/// Frees such an array early. Accepts NULL.
+void ear_reader_release(void *items);
+
 /// Adds one zeroed item to `items`, which holds `count`, and gives its address.
-#define READER_APPEND(self, items, count) ear_reader_extend((self), (void *)&(items), &(count), 1, sizeof *(items))
+#define READER_APPEND(self, items, count) \
+    ear_reader_extend((self), (void *)&(items), &(count), 1, sizeof(__typeof__(*(items))))
 
 #define ID_MAP_NONE UINT32_MAX
 
@@ -81,10 +85,16 @@ uint32_t ear_id_map_find(const id_map *map, ear_id id);
 /// Where the index for `id` is kept, until the next call. It holds ID_MAP_NONE if the id is new; store one there.
 uint32_t *ear_id_map_slot(reader *self, id_map *map, ear_id id);
 
+/// Empties a map and frees its memory early.
+void ear_id_map_clear(id_map *map);
+
 /// Records an error at a node. The same words at the same place count once, as when an alias repeats a mistake. Returns
 /// false.
 bool ear_reader_error(reader *self, const yaml_node *at, const char *format, ...) PRINTF_LIKE(3, 4);
 void ear_reader_warning(reader *self, const yaml_node *at, const char *code, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/// A copy of any bytes as one line of valid UTF-8, with a question mark for whatever is not.
+char *ear_printable(reader *self, const char *text);
 
 /// Puts the diagnostics in order of file and line.
 void ear_reader_sort(reader *self);
