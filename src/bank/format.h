@@ -6,6 +6,7 @@
 #pragma once
 
 #include "bank/layout.h"
+#include "bank/ranges.h"
 #include "base/clip.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -48,6 +49,8 @@ typedef struct bank_table_place {
     uint32_t count, record_size;
 } bank_table_place;
 
+enum { BANK_TABLES_OFFSET = sizeof(bank_header) + TABLE_COUNT * sizeof(bank_table_place) };
+
 /// One table, whatever its records are.
 typedef struct bank_table {
     const char *name;
@@ -65,6 +68,10 @@ static inline uint64_t bank_round_up(uint64_t size, uint64_t unit) {
 
 static inline uint64_t bank_block_count(uint64_t size) {
     return bank_round_up(size, BANK_BLOCK_SIZE) / BANK_BLOCK_SIZE;
+}
+
+static inline uint64_t bank_file_size(const bank_header *header) {
+    return header->body_size + bank_block_count(header->body_size) * sizeof(uint64_t);
 }
 
 /// What a clip's samples are in memory. Vorbis decodes to floats, since it can overshoot full scale.
@@ -99,3 +106,10 @@ static inline uint64_t bank_pcm_size(const bank_clip *record) {
 
 /// Which of a Vorbis stream's channels holds a channel of WAV order.
 uint32_t ear_bank_vorbis_channel(uint32_t channel_count, uint32_t channel);
+
+/// Whether every sample is finite and within BANK_MAX_SAMPLE.
+bool ear_bank_samples_are_sound(const float *samples, size_t count);
+
+/// Copies one channel out of a PCM clip's interleaved frames.
+void ear_bank_copy_channel(const bank_clip *record, const void *frames, size_t frame_count, uint32_t channel,
+                           void *samples);
