@@ -18,7 +18,7 @@ struct clip_decoder {
     OggVorbis_File vorbis;
     bool vorbis_is_open;
     uint64_t next_byte;
-    uint32_t next_frame; ///< UINT32_MAX if unknown.
+    uint32_t next_frame; ///< UINT32_MAX after a failure.
 #endif
     block_cache cache;
 };
@@ -88,7 +88,14 @@ static long vorbis_tell(void *user) {
     return (long)((clip_decoder *)user)->next_byte;
 }
 
+static void close_vorbis(clip_decoder *self) {
+    if (self->vorbis_is_open)
+        ov_clear(&self->vorbis);
+    self->vorbis_is_open = false;
+}
+
 static ear_result open_vorbis(clip_decoder *self) {
+    self->next_byte = self->next_frame = 0;
     ov_callbacks callbacks = {.read_func = vorbis_read, .seek_func = vorbis_seek, .tell_func = vorbis_tell};
     self->vorbis_is_open = ov_open_callbacks(self, &self->vorbis, NULL, 0, callbacks) == 0;
     if (!self->vorbis_is_open)
@@ -102,9 +109,12 @@ static ear_result open_vorbis(clip_decoder *self) {
 }
 
 static bool read_vorbis(clip_decoder *self, uint32_t frame, uint32_t frame_count, float *samples, size_t stride) {
-    bool in_place = frame == self->next_frame;
+    // libvorbisfile does not recover from a failed read, so the next one starts afresh.
+    if (self->next_frame == UINT32_MAX)
+        close_vorbis(self);
+    bool ready = self->vorbis_is_open || open_vorbis(self) == EAR_OK, in_place = frame == self->next_frame;
     self->next_frame = UINT32_MAX;
-    if (!in_place && ov_pcm_seek(&self->vorbis, frame) != 0)
+    if (!ready || (!in_place && ov_pcm_seek(&self->vorbis, frame) != 0))
         return false;
     uint32_t channel_count = self->stored->record->channel_count;
     for (uint32_t done = 0; done < frame_count;) {
@@ -121,11 +131,6 @@ static bool read_vorbis(clip_decoder *self, uint32_t frame, uint32_t frame_count
         return false;
     self->next_frame = frame + frame_count;
     return true;
-}
-
-static void close_vorbis(clip_decoder *self) {
-    if (self->vorbis_is_open)
-        ov_clear(&self->vorbis);
 }
 #else
 static ear_result open_vorbis(clip_decoder *self) {

@@ -1,0 +1,1 @@
+earshot_test(clips SOURCES fixture.c LIBRARIES earshot-project)
