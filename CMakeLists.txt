@@ -74,3 +74,8 @@ foreach(folder IN LISTS folders)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(cmake/Libraries.cmake)
+if(EARSHOT_INSTALL)
+  include(cmake/Install.cmake)
+endif()
