@@ -2,6 +2,7 @@
 ///
 /// The device calls ear_mix(), so the game must not. While there is no sound card, at first or after an unplug, the
 /// device mixes in real time and drops the samples: the clock runs, sounds finish, and sound returns when a card does.
+/// A game that uses SDL itself initialises it before ear_device_open(), and quits it after ear_device_close().
 /// A card whose rate or channels differ from the engine's gets the mix converted.
 #ifndef EARSHOT_DEVICE_H
 #define EARSHOT_DEVICE_H
@@ -18,15 +19,17 @@ typedef struct ear_device_options {
     /// Optional. Called on the device's own thread when the sound card is lost or returns. It may call the engine and
     /// ear_device_get(), but not ear_device_close().
     void (*changed)(void *user, bool connected);
+    /// Optional. Called in place of ear_mix(), by one thread at a time, for a game that adds to the mix or meters it.
+    void (*mix)(void *user, float *samples, uint32_t frame_count);
     void *user;
     uint64_t reserved[8];
 } ear_device_options;
 
-/// Starts mixing an engine, which must not be `offline` and must outlive the device. Having no sound card is not a
-/// failure: ear_device_get() tells. On failure `*device` is NULL and the log says why.
+/// Starts mixing an engine, which must outlive the device and, without `mix`, must not be `offline`. Having no sound
+/// card is not a failure: ear_device_get() tells. On failure `*device` is NULL and the log says why.
 EAR_API ear_result ear_device_open(ear_engine *engine, const ear_device_options *options, ear_device **device);
 
-/// Lets the card play what has been mixed, then stops. Accepts NULL.
+/// Fades out over one block, lets the card play that, and stops. Accepts NULL.
 EAR_API void ear_device_close(ear_device *device);
 
 typedef struct ear_device_info {

@@ -12,18 +12,21 @@ enum { LFE_CHANNEL = 3, ROTATIONS = REVERB_LINES / 2 };
 // Lengths in milliseconds, unevenly spaced so that few paths coincide. A negative one also inverts.
 static const float diffuser_lengths[DIFFUSER_STAGES][DIFFUSER_LINES] = {
     {0.0f, -0.73f, 6.21f, 4.87f, -2.35f, 3.19f, -7.94f, -9.42f},
-    {-11.3f, 0.0f, 19.9f, -4.1f, 15.2f, -23.7f, 1.7f, 7.6f},
-    {21.1f, -37.9f, -0.4f, 13.4f, 45.3f, 5.9f, -29.2f, -53.6f},
+    {2.93f, -0.31f, 0.0f, 4.43f, -1.27f, -3.71f, 1.99f, -5.57f},
+    {-10.3f, 0.0f, 17.9f, -4.1f, 13.7f, -21.2f, 1.7f, 7.6f},
+    {28.1f, -48.9f, -0.4f, 17.4f, 59.3f, 7.9f, -37.7f, -70.6f},
 };
 static const float line_lengths[REVERB_LINES] = {29.3f, 67.9f, 41.2f,  97.1f, 34.7f, 81.4f, 53.3f,  118.6f,
                                                  89.2f, 37.6f, 107.3f, 48.1f, 74.5f, 31.9f, 131.8f, 60.7f};
-/// Turns a second. They are near the spacing of the network's resonances, about 1 Hz, and too slow to hear as vibrato.
-static const float rotation_hz[ROTATIONS] = {0.17f, -0.43f, 0.29f, -0.61f, 0.53f, -0.23f, 0.71f, -0.37f};
+/// Turns a second. That blurs resonances which are about 1 Hz apart, and is too slow to hear as vibrato.
+static const float rotation_hz[ROTATIONS] = {0.11f, -0.26f, 0.17f, -0.37f, 0.31f, -0.14f, 0.43f, -0.22f};
 
 /// Treble above this decays up to 2^damping_octaves times as fast.
 static const double shelf_hz = 6000, damping_octaves = 3;
+/// The first echoes pass no line's shelf, so heavy damping also turns the output's treble down, by up to this much.
+static const double dulling_octaves = 2;
 /// Gives the wet signal about the input's energy at the default decay.
-static const double wet_gain = 0.98;
+static const double wet_gain = 0.92;
 static const double retune_seconds = 0.03;
 static const float tail_floor = 2e-8f;
 
@@ -121,6 +124,10 @@ static bool derive(effect *self, const float *properties, bool at_once, double *
     return false;
 }
 
+static float smoothed_share(const reverb_network *network, double bass, double treble) {
+    return (float)((bass - treble) * (1 - network->shelf_pole) / 2);
+}
+
 static void tune(reverb *self, tuning wanted) {
     reverb_network *network = &self->network;
     self->tuned = wanted;
@@ -138,8 +145,11 @@ static void tune(reverb *self, tuning wanted) {
         double bass = exp2_exact(-wanted.loss * network->lines[line].length) / sqrt(REVERB_LINES);
         double treble = exp2_exact(-treble_loss * network->lines[line].length) / sqrt(REVERB_LINES);
         network->to.direct[line] = (float)treble;
-        network->to.smoothed[line] = (float)((bass - treble) * (1 - network->shelf_pole) / 2);
+        network->to.smoothed[line] = smoothed_share(network, bass, treble);
     }
+    double dulled = exp2_exact(-dulling_octaves * wanted.damping * wanted.damping * wanted.damping);
+    network->to.output_direct = (float)dulled;
+    network->to.output_smoothed = smoothed_share(network, 1, dulled);
 }
 
 /// The gains are far from linear in the decay, so they follow it with a lag of their own.

@@ -117,6 +117,28 @@ static float feed_back(const reverb_network *network, block *lines, block *diffu
     return wide_largest(loudest);
 }
 
+static void write_output(reverb_network *network, uint32_t channel, const float *line) {
+    const reverb_gains *from = &network->from, *to = &network->to;
+    const float pole = network->shelf_pole, gain = network->output_gains[channel];
+    float state = network->output_states[channel];
+    block smoothed;
+    // Taking two frames a step halves the chain of multiplications that each waits for the last.
+    for (int frame = 0; frame < REVERB_BLOCK; frame += 2) {
+        float between_frames = pole * state + line[frame];
+        float next = pole * pole * state + (pole * line[frame] + line[frame + 1]);
+        smoothed[frame] = state + between_frames;
+        smoothed[frame + 1] = between_frames + next;
+        state = next;
+    }
+    network->output_states[channel] = state;
+    for (int frame = 0; frame < REVERB_BLOCK; frame += LANES) {
+        wide progress = progress_at(frame);
+        wide output = wide_load(line + frame) * between(from->output_direct, to->output_direct, progress) +
+                      wide_load(smoothed + frame) * between(from->output_smoothed, to->output_smoothed, progress);
+        wide_store(network->output[channel] + frame, output * gain);
+    }
+}
+
 static float run(reverb_network *network) {
     block diffused[DIFFUSER_LINES], lines[REVERB_LINES];
     diffuse(network, diffused);
@@ -126,11 +148,8 @@ static float run(reverb_network *network) {
         ring_write(&network->lines[line], lines[line]);
         ring_advance(&network->lines[line]);
     }
-    for (uint32_t channel = 0; channel < network->channel_count; channel++) {
-        float gain = network->output_gains[channel];
-        for (int frame = 0; frame < REVERB_BLOCK; frame += LANES)
-            wide_store(network->output[channel] + frame, wide_load(lines[channel] + frame) * gain);
-    }
+    for (uint32_t channel = 0; channel < network->channel_count; channel++)
+        write_output(network, channel, lines[channel]);
     return loudest;
 }
 

@@ -42,7 +42,7 @@ typedef struct stream_cursor {
     const clip *clip;
     uint32_t loop_start, loop_end; ///< It does not loop if `loop_end` is 0.
     struct stream *stream;
-    bool flowing; ///< Its frames were there last time. Clear it on a seek, so that the wait counts as no underrun.
+    bool flowing; ///< Its frames were there last time. Clear it on a jump, so that the wait counts as no underrun.
 } stream_cursor;
 
 enum { STREAM_NO_SEEK = -1 };

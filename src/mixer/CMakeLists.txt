@@ -1,0 +1,1 @@
+target_sources(earshot PRIVATE stream.c stream_worker.c)
