@@ -15,13 +15,19 @@ static const effect_property_info *info_of(const effect *self, uint32_t property
     return &ear_effect_types[self->type].properties[property];
 }
 
+/// Frequencies do, and so do q, ratio and decay, which act through their reciprocals: a straight line would end in a
+/// jump.
+static bool glides_in_octaves(const effect_property_info *info) {
+    return info->min > 0;
+}
+
 static float value_of(const effect *self, uint32_t property) {
     const property_glide *glide = &self->glides[property];
     if (glide->frames_left == 0)
         return glide->target;
     double to_go = glide->slope * glide->frames_left;
-    bool in_octaves = info_of(self, property)->unit == PROPERTY_HZ;
-    return (float)(in_octaves ? glide->target * exp2_exact(-to_go) : glide->target - to_go);
+    return (float)(glides_in_octaves(info_of(self, property)) ? glide->target * exp2_exact(-to_go)
+                                                              : glide->target - to_go);
 }
 
 static void derive(effect *self, bool at_once) {
@@ -85,7 +91,7 @@ void ear_effect_glide(effect *self, uint32_t property, float value, uint32_t fra
         derive(self, true);
         return;
     }
-    glide->slope = (info->unit == PROPERTY_HZ ? log2_exact(value / from) : value - from) / frame_count;
+    glide->slope = (glides_in_octaves(info) ? log2_exact(value / from) : value - from) / frame_count;
     self->wants_tick = true;
 }
 

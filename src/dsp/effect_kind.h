@@ -30,7 +30,7 @@ typedef struct effect_kind {
 
 typedef struct property_glide {
     float target;
-    double slope; ///< A frame, and in octaves if the property is in Hz.
+    double slope; ///< A frame, in the property's unit or in octaves.
     uint32_t frames_left;
 } property_glide;
 
