@@ -58,7 +58,7 @@ static void list_span(const stream_cursor *cursor, uint32_t frame, uint32_t span
     list_range(cursor->stream, frame_behind(frame), reach < end ? reach : end, most, list);
     if (cursor->loop_end && reach > end) {
         reach -= end - cursor->loop_start;
-        list_range(cursor->stream, cursor->loop_start, reach < end ? reach : end, most, list);
+        list_range(cursor->stream, frame_behind(cursor->loop_start), reach < end ? reach : end, most, list);
     }
 }
 

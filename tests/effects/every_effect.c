@@ -22,7 +22,7 @@ static const float distant[EFFECT_TYPE_COUNT][MAX_EFFECT_PROPERTIES] = {
     [EFFECT_PEAK] = {8000, 0, 20},
     [EFFECT_LOW_SHELF] = {20, 0, 0.1f},
     [EFFECT_HIGH_SHELF] = {8000, 0, 0.1f},
-    [EFFECT_COMPRESSOR] = {0, 1, 1, 2, -20},
+    [EFFECT_COMPRESSOR] = {0, 1, 1, 2, -9},
     [EFFECT_DELAY] = {0, 0, 0},
     [EFFECT_REVERB] = {30, 1, 0.1f, 0},
 };

@@ -1,0 +1,1 @@
+earshot_test(cursor SOURCES source.c)
