@@ -1,9 +1,9 @@
 // The table of commands, and choosing one.
 #include "base/memory.h"
 #include "cli.h"
+#include "yaml/output.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -45,8 +45,7 @@ static int dispatch(int word_count, char **words) {
 }
 
 int main(int argc, char **argv) {
-    // A file size limit then fails the write, which is reported and tidied up like a full disk.
-    (void)signal(SIGXFSZ, SIG_IGN);
+    ear_output_handle_signals();
     int status = dispatch(argc - 1, argv + 1);
     progress_clear();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS)

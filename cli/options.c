@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 // What getopt_long() returns for row 0 of a command's options, if it has no letter.
 enum { FIRST_ROW_CODE = 256 };
@@ -113,4 +114,14 @@ int run_command(const command *self, int word_count, char **words) {
     if (given.operand_count > self->max_operands)
         return usage_error(self, "'%s' is one argument too many", given.operands[self->max_operands]);
     return read_simd(&given.simd) ? self->run(&given) : EXIT_USAGE;
+}
+
+bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+                                 first.st_ino == second.st_ino);
+}
+
+bool is_standard_output(const char *path) {
+    return same_file(path, "/dev/stdout");
 }

@@ -1,0 +1,230 @@
+// Reading a scene's file, one part at a time, and its settings.
+#include "base/memory.h"
+#include "scene/reading.h"
+
+#include <earshot/scene.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { READ_BYTES = 64 << 10 };
+
+typedef struct scene_settings {
+    const yaml_node *project, *emitters, *listeners, *steps;
+    double duration, update_rate;
+    uint64_t seed;
+    uint32_t rate, channels;
+} scene_settings;
+
+static const char *const channel_counts[] = {"", "1", "2", "", "", "", "6", "", "8", NULL};
+
+static const field first_part_fields[] = {
+    {"steps", FIELD_NODE, AT(scene_settings, steps)},
+    {"project", FIELD_TEXT, AT(scene_settings, project), .required = true},
+    {"duration", FIELD_NUMBER, AT(scene_settings, duration), .allowed = {"s", 0, SCENE_MAX_SECONDS}, .required = true},
+    {"seed", FIELD_INTEGER, AT(scene_settings, seed), .fallback = 1},
+    {"update_rate", FIELD_NUMBER, AT(scene_settings, update_rate), .allowed = {"Hz", 0, 10000}, .fallback = 60},
+    {"rate", FIELD_INTEGER, AT(scene_settings, rate), .allowed = {"Hz", 8000, 192000}},
+    {"channels", FIELD_KEYWORD, AT(scene_settings, channels), .keywords = channel_counts},
+    {"emitters", FIELD_NODE, AT(scene_settings, emitters)},
+    {"listeners", FIELD_NODE, AT(scene_settings, listeners)},
+};
+static const field_table first_part = FIELD_TABLE(first_part_fields), later_part = {first_part_fields, 1};
+
+/// The file, and the part of it that is in memory.
+typedef struct scene_file {
+    const char *path;
+    ear_allocator allocator;
+    FILE *stream;
+    char *bytes;
+    uint32_t size, capacity;
+    uint32_t part_size;
+    uint32_t lines_before;
+    uint64_t bytes_before;
+    reader yaml;
+} scene_file;
+
+static const char *find_marker(const char *start, const char *end) {
+    static const char marker[] = "\n" SCENE_PART_MARKER;
+    for (; (start = memchr(start, '\n', (size_t)(end - start))); start++)
+        if (end - start >= (ptrdiff_t)strlen(marker) && memcmp(start, marker, strlen(marker)) == 0)
+            return start + 1;
+    return NULL;
+}
+
+/// Parses the next part, which is all of most files.
+static const yaml_node *parse_part(scene_file *self) {
+    if (!self->stream)
+        return ear_yaml_read(&self->yaml, self->path, NULL);
+    const char *marker = self->size ? find_marker(self->bytes, self->bytes + self->size) : NULL;
+    while (!marker && self->size <= YAML_MAX_BYTES && !feof(self->stream)) {
+        if (!ear_reserve(&self->allocator, (void *)&self->bytes, &self->capacity, self->size + READ_BYTES, 1))
+            ear_reader_out_of_memory(&self->yaml);
+        uint32_t searched = self->size > sizeof SCENE_PART_MARKER ? self->size - sizeof SCENE_PART_MARKER : 0;
+        self->size += (uint32_t)fread(self->bytes + self->size, 1, READ_BYTES, self->stream);
+        if (ferror(self->stream)) {
+            const yaml_node whole = {.file = &(yaml_file){.path = self->path}};
+            ear_reader_error(&self->yaml, &whole, "cannot read it: %s", strerror(errno));
+            return NULL;
+        }
+        marker = find_marker(self->bytes + searched, self->bytes + self->size);
+    }
+    self->part_size = marker ? (uint32_t)(marker - self->bytes) : self->size;
+    return ear_yaml_parse(&self->yaml, self->path, self->bytes, self->part_size);
+}
+
+/// Drops the part that was parsed, and says whether there is another.
+static bool next_part(scene_file *self) {
+    ear_reader_clear(&self->yaml);
+    if (self->part_size == self->size)
+        return false;
+    for (uint32_t i = 0; i < self->part_size; i++)
+        self->lines_before += self->bytes[i] == '\n';
+    self->bytes_before += self->part_size;
+    self->size -= self->part_size;
+    memmove(self->bytes, self->bytes + self->part_size, self->size);
+    return true;
+}
+
+static void close_file(scene_file *self) {
+    ear_reader_clear(&self->yaml);
+    ear_release(&self->allocator, self->bytes);
+    if (self->stream)
+        (void)fclose(self->stream);
+}
+
+static bool has_scene_keys(const yaml_node *root) {
+    return ear_yaml_entry(root, "steps") || ear_yaml_entry(root, "duration") || ear_yaml_entry(root, "project");
+}
+
+typedef struct sniffing {
+    scene_file file;
+    bool is_scene;
+} sniffing;
+
+static void sniff(void *user) {
+    sniffing *self = user;
+    self->is_scene = has_scene_keys(parse_part(&self->file));
+}
+
+bool ear_is_scene(const char *path) {
+    sniffing self = {.file = {.path = path, .stream = fopen(path, "rb")}};
+    ear_reader_run(&self.file.yaml, sniff, &self);
+    close_file(&self.file);
+    return self.is_scene;
+}
+
+typedef struct loading {
+    scene_reading reading;
+    scene_file file;
+    ear_engine_config config;
+    ear_result result;
+} loading;
+
+static void make_engine(loading *self, const yaml_node *project) {
+    scene_reading *reading = &self->reading;
+    const scene_script *script = reading->script;
+    ear_engine_config *config = &self->config;
+    config->bank = ear_scene_load_project(reading, project, script->project);
+    config->seed = script->seed;
+    config->sample_rate = config->sample_rate ? config->sample_rate : script->sample_rate;
+    config->channel_count = config->channel_count ? config->channel_count : script->channel_count;
+    if (config->bank)
+        self->result = ear_engine_create(config, &reading->engine);
+    ear_bank_close(config->bank);
+}
+
+static void adopt_settings(loading *self, const scene_settings *settings) {
+    scene_script *script = self->reading.script;
+    script->duration = settings->duration;
+    script->update_rate = settings->update_rate;
+    script->seed = ear_scene_seed(settings->seed);
+    script->sample_rate = settings->rate;
+    script->channel_count = settings->channels;
+    if (!settings->project)
+        return;
+    const char *path = ear_yaml_path(self->reading.yaml, settings->project);
+    script->project = ear_reader_copy(&script->memory, path, strlen(path));
+    if (!self->reading.engine)
+        make_engine(self, settings->project);
+}
+
+// Before any step is read, since a step may use a name that a later one gives.
+static void declare_names(scene_reading *self, const scene_settings *settings) {
+    uint32_t count = ear_read_mapping(self->yaml, settings->emitters, "'emitters'");
+    for (uint32_t i = 0; i < count; i++)
+        ear_scene_declare(self, &settings->emitters->entries[i].key, EAR_SCOPE_EMITTER);
+    const yaml_node *steps = ear_yaml_items(settings->steps, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        ear_scene_declare(self, ear_yaml_get(&steps[i], "create"), EAR_SCOPE_EMITTER);
+        ear_scene_declare(self, ear_yaml_get(&steps[i], "as"), EAR_SCOPE_SOUND);
+    }
+}
+
+static bool is_too_large(const scene_file *file) {
+    struct stat status;
+    return file->bytes_before > SCENE_MAX_BYTES ||
+           (file->stream && fstat(fileno(file->stream), &status) == 0 && status.st_size > SCENE_MAX_BYTES);
+}
+
+static void read_part(void *user) {
+    loading *self = user;
+    scene_reading *reading = &self->reading;
+    const yaml_node *root = parse_part(&self->file);
+    if (!root)
+        return;
+    if (is_too_large(&self->file)) {
+        ear_reader_error(reading->yaml, root, "the scene passes the limit of %d MB", SCENE_MAX_BYTES >> 20);
+        return;
+    }
+    if (!has_scene_keys(root) && (ear_yaml_entry(root, "events") || ear_yaml_entry(root, "earshot"))) {
+        ear_reader_error(reading->yaml, root, "this is a project, not a scene; a scene has 'project', 'duration' and "
+                                              "'steps'");
+        return;
+    }
+    bool first = self->file.bytes_before == 0;
+    scene_settings settings = {0};
+    ear_fields_read(reading->yaml, root, first ? "a scene" : "a later part of a scene",
+                    first ? &first_part : &later_part, 0, &settings);
+    declare_names(reading, &settings);
+    if (first) {
+        adopt_settings(self, &settings);
+        ear_scene_read_listeners(reading, settings.listeners);
+    }
+    for (uint32_t i = 0, count = ear_read_mapping(reading->yaml, settings.emitters, "'emitters'"); i < count; i++)
+        ear_scene_read_emitter(reading, &settings.emitters->entries[i]);
+    ear_scene_read_steps(reading, settings.steps);
+}
+
+static void read_parts(void *user) {
+    loading *self = user;
+    reader *yaml = &self->file.yaml;
+    do {
+        ear_result result = ear_reader_run(yaml, read_part, self);
+        for (uint32_t i = 0; i < yaml->diagnostic_count; i++)
+            yaml->diagnostics[i].line += yaml->diagnostics[i].line ? self->file.lines_before : 0;
+        ear_reader_log(yaml, &self->config.logger);
+        if (self->result == EAR_OK)
+            self->result = result == EAR_OK && self->reading.project_failed ? EAR_BAD_DATA : result;
+    } while (self->result == EAR_OK && next_part(&self->file));
+}
+
+ear_result ear_script_read(scene_script *self, const char *path, const ear_engine_config *config, ear_engine **engine) {
+    self->allocator = config->allocator;
+    loading work = {
+        .reading = {.script = self,
+                    .yaml = &work.file.yaml,
+                    .engine = *engine,
+                    .bank_options = {.allocator = config->allocator, .logger = config->logger}},
+        .file = {.path = path, .allocator = config->allocator, .stream = fopen(path, "rb")},
+        .config = *config,
+    };
+    if (ear_reader_run(&self->memory, read_parts, &work) != EAR_OK)
+        work.result = EAR_OUT_OF_MEMORY;
+    close_file(&work.file);
+    *engine = work.reading.engine;
+    ear_script_sort(self);
+    return work.result;
+}
