@@ -3,6 +3,8 @@
 
 #include "base/log.h"
 
+#include <earshot/engine.h>
+
 #include <stdlib.h>
 
 /// Beside EXIT_SUCCESS, and EXIT_FAILURE for bad input or a failure.
@@ -48,6 +50,14 @@ int failure(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /// Reads an option as a whole number, or leaves `*value` if it is not given. After a usage error it returns false.
 bool option_number(const arguments *given, int option, uint32_t min, uint32_t max, uint32_t *value);
+
+// clang-format off
+#define RATE_OPTION {"rate", 0, "HZ", "The sample rate, 8000 to 192000 [the scene's, else 48000]"}
+#define CHANNELS_OPTION {"channels", 0, "N", "1, 2, 6 or 8 [the scene's, else 2]"}
+// clang-format on
+
+/// Reads those two, by their rows, into an engine's config. After a usage error it returns false.
+bool option_format(const arguments *given, int rate_option, int channels_option, ear_engine_config *config);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP only make interrupted() true, so that the command can tidy up. Once it has
 /// returned, the process ends by that signal.

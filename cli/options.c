@@ -36,6 +36,16 @@ bool option_number(const arguments *given, int option, uint32_t min, uint32_t ma
     return true;
 }
 
+bool option_format(const arguments *given, int rate_option, int channels_option, ear_engine_config *config) {
+    const char *channels = given->options[channels_option];
+    if (channels && (strlen(channels) != 1 || !strchr("1268", *channels))) {
+        usage_error(given->command, "--channels is '%s', but must be 1, 2, 6 or 8", channels);
+        return false;
+    }
+    config->channel_count = channels ? (uint32_t)(*channels - '0') : 0;
+    return option_number(given, rate_option, 8000, 192000, &config->sample_rate);
+}
+
 static int count_options(const command *self) {
     int count = 0;
     while (count < MAX_OPTIONS && self->options[count].name)

@@ -46,11 +46,7 @@ static bool read_options(rendering *self, const arguments *given, ear_engine_con
                 !same_file(self->paths[i], "/dev/null"))
                 return !usage_error(given->command, "--%s and --%s both name '%s'", given->command->options[j].name,
                                     given->command->options[i].name, self->paths[i]);
-    const char *channels = given->options[CHANNELS];
-    if (channels && (strlen(channels) != 1 || !strchr("1268", *channels)))
-        return !usage_error(given->command, "--channels is '%s', but must be 1, 2, 6 or 8", channels);
-    config->channel_count = channels ? (uint32_t)(*channels - '0') : 0;
-    return option_number(given, RATE, 8000, 192000, &config->sample_rate) &&
+    return option_format(given, RATE, CHANNELS, config) &&
            option_number(given, BLOCK, 1, MAX_BLOCK, &self->block_frames);
 }
 
@@ -180,8 +176,8 @@ const command render_command = {
             [OUTPUT] = {"output", 'o', "OUT", "The file to write: .wav (32-bit float), .flac (24-bit) or .ogg"},
             [TRACE] = {"trace", 0, "FILE", "Also write why each sound and voice did what it did, as JSON Lines"},
             [PLOT] = {"plot", 0, "FILE.svg", "Also draw each bus's level and each sound's life"},
-            [RATE] = {"rate", 0, "HZ", "The sample rate, 8000 to 192000 [the scene's, else 48000]"},
-            [CHANNELS] = {"channels", 0, "N", "1, 2, 6 or 8 [the scene's, else 2]"},
+            [RATE] = RATE_OPTION,
+            [CHANNELS] = CHANNELS_OPTION,
             [BLOCK] = {"block", 0, "FRAMES", "The most frames to mix at a time [256]"},
         },
     .run = run,

@@ -94,8 +94,7 @@ static void keep_spelling(scene_script *script, const yaml_node *node, ear_id id
         const char **spelling = (const char **)READER_APPEND(&script->memory, script->spellings, script->spelling_count);
         char *text = ear_reader_copy(&script->memory, node->text, node->count);
         // It is for messages, which are one line each.
-        for (char *c = text; *c; c++)
-            *c = (unsigned char)*c < ' ' || *c == 0x7f ? '?' : *c;
+        ear_make_printable(text);
         *spelling = text;
     }
 }
@@ -132,7 +131,7 @@ static bool report_unknown(scene_reading *self, const yaml_node *node, uint32_t 
 
 bool ear_scene_read_id(scene_reading *self, const yaml_node *node, const char *what, uint32_t kinds, ear_id *id) {
     bool attenuation = kinds == 1u << EAR_KIND_ATTENUATION;
-    if (attenuation && node->kind == NODE_EMPTY) {
+    if (attenuation && node->kind <= NODE_SCALAR && !*node->text) {
         *id = 0;
         return true;
     }

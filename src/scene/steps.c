@@ -144,8 +144,6 @@ static void check_needs(step *self, const char *name, const char *needed) {
 }
 
 static void finish_post(step *self, ear_post_options *post) {
-    check_needs(self, "point", "from");
-    check_needs(self, "offset", "from");
     if (post->timing == EAR_START_NOW && ear_yaml_entry(self->mapping, "start"))
         post->timing = ear_yaml_entry(self->mapping, "start_offset") ? EAR_START_ALIGNED : EAR_START_AT;
 }

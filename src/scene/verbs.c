@@ -1,5 +1,7 @@
 #include "scene/verbs.h"
 
+#include <float.h>
+
 static const char *const priorities[] = {"", "low", "medium", "high", "critical", NULL};
 static const char *const positions_modes[] = {"synchronized", "decorrelated", "nearest", NULL};
 static const char *const timings[] = {"", "play", "skip_ahead", NULL};
@@ -53,7 +55,7 @@ static const char *const clocks[] = {"scaled", "unscaled", NULL};
     {"seed", KEY_SEED, IN(post.seed), OPTIONAL},                                                              \
     {"bus", KEY_ID, IN(post.bus), .variant = 1u << EAR_KIND_BUS, OPTIONAL},                                            \
     {"start", KEY_NUMBER, IN(post.start_time), .allowed = {"s"}, OPTIONAL},                                   \
-    {"start_offset", KEY_SECONDS, IN(post.start_offset), OPTIONAL},                                           \
+    {"start_offset", KEY_NUMBER, IN(post.start_offset), .allowed = {"s"}, OPTIONAL},                          \
     {"when_late", KEY_KEYWORD, IN(post.timing), .keywords = timings, OPTIONAL}
 
 #define FORM(call, ...)     {.kind = EAR_CALL_##call, .keys = KEYS(__VA_ARGS__)}
@@ -94,8 +96,8 @@ const verb_form ear_verb_forms[] = {
     FORM(PARAMETER_SNAP_ALL, ALL("snap"), SCOPE),
     FORM(PARAMETER_SNAP, NAMED("snap", PARAMETER), SCOPE),
     FORM(PARAMETER_SET_SLEW, NAMED("slew", PARAMETER), SCOPE,
-         {"ease", KEY_SLEW, IN(call.numbers), .allowed = {"s", 0, SCENE_MAX_SECONDS}, .variant = EAR_SLEW_EASE, OPTIONAL},
-         {"rate", KEY_SLEW, IN(call.numbers), .allowed = {NULL, 0, 3e38}, .variant = EAR_SLEW_RATE, OPTIONAL}),
+         {"ease", KEY_SLEW, IN(call.numbers), .allowed = {"s", 0, FLT_MAX}, .variant = EAR_SLEW_EASE, OPTIONAL},
+         {"rate", KEY_SLEW, IN(call.numbers), .allowed = {NULL, 0, FLT_MAX}, .variant = EAR_SLEW_RATE, OPTIONAL}),
     FORM(SWITCH_SET, NAMED("switch", SWITCH), {"value", KEY_ID, IN(call.value)}, SCOPE),
     FORM(PARAMETER_CLEAR, {"clear", KEY_ID, IN(call.id), .variant = EITHER(PARAMETER, SWITCH)}, SCOPE),
     FORM(SWITCH_CLEAR, NAMED("clear", SWITCH), SCOPE),
@@ -140,7 +142,7 @@ const verb_form ear_verb_forms[] = {
     PART(LISTENER_TELEPORT, LISTENER, TRIGGER("teleport")),
     PART(LISTENER_SET_MIX, LISTENER, NUMBER("weight", 0, OPTIONAL), NUMBER("width", 1, OPTIONAL)),
 
-    FORM(SET_TIME_SCALE, {"time_scale", KEY_NUMBER, IN(call.numbers[0]), .allowed = {NULL, 0, 3e38}}),
+    FORM(SET_TIME_SCALE, {"time_scale", KEY_NUMBER, IN(call.numbers[0]), .allowed = {NULL, 0, FLT_MAX}}),
     FORM(UPDATE, SECONDS("update", 0, REQUIRED)),
     FORM(RELOAD, {"reload", KEY_PROJECT, IN(call.index)}),
     {0},
