@@ -57,8 +57,8 @@ static bool check(const audio_file *self, bool encoded) {
 
 static void set_up_encoder(audio_file *self, int container) {
     static const int vorbis_5_1[] = {0, 2, 1, 4, 5, 3}, vorbis_7_1[] = {0, 2, 1, 6, 7, 4, 5, 3};
-    int speakers[] = {SF_CHANNEL_MAP_LEFT,      SF_CHANNEL_MAP_RIGHT,      SF_CHANNEL_MAP_CENTER,
-                      SF_CHANNEL_MAP_LFE,       SF_CHANNEL_MAP_REAR_LEFT,  SF_CHANNEL_MAP_REAR_RIGHT,
+    int speakers[] = {SF_CHANNEL_MAP_LEFT,      SF_CHANNEL_MAP_RIGHT,     SF_CHANNEL_MAP_CENTER,
+                      SF_CHANNEL_MAP_LFE,       SF_CHANNEL_MAP_REAR_LEFT, SF_CHANNEL_MAP_REAR_RIGHT,
                       SF_CHANNEL_MAP_SIDE_LEFT, SF_CHANNEL_MAP_SIDE_RIGHT};
     double quality = VORBIS_QUALITY;
     if (container == SF_FORMAT_OGG) {

@@ -8,9 +8,11 @@
 #include <string.h>
 
 extern const command render_command;
+extern const command play_command;
 
 static const command *const commands[] = {
     &render_command,
+    &play_command,
 };
 
 static void print_commands(FILE *stream) {

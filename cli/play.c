@@ -109,7 +109,8 @@ static int play(playing *self, const arguments *given) {
     bool more = fill(self);
 
     ear_device *device = NULL;
-    ear_device_options options = {.name = given->options[DEVICE], .logger = terminal_logger, .mix = drain, .user = self};
+    ear_device_options options = {
+        .name = given->options[DEVICE], .logger = terminal_logger, .mix = drain, .user = self};
     if (ear_device_open(self->engine, &options, &device) != EAR_OK)
         return EXIT_FAILURE;
     ear_device_info card;
@@ -120,7 +121,8 @@ static int play(playing *self, const arguments *given) {
             nap(self);
         fade_out(self);
         // A sound card that has stopped taking samples must not hold the command for ever.
-        for (double limit = ear_seconds_now() + 10 * LEAD_SECONDS; self->played < self->mixed && ear_seconds_now() < limit;)
+        for (double limit = ear_seconds_now() + 10 * LEAD_SECONDS;
+             self->played < self->mixed && ear_seconds_now() < limit;)
             nap(self);
     }
     ear_device_close(device);
@@ -135,7 +137,8 @@ static int report_unknown_event(ear_engine *engine, const char *project, const c
     suggestion search = {.typed = name};
     for (uint32_t i = 0; i < count; i++)
         ear_suggestion_offer(&memory, &search, ear_name(engine, EAR_KIND_EVENT, ids[i]));
-    ear_log(&terminal_logger, EAR_LOG_ERROR, project, "unknown event '%s'%s", name, ear_suggestion_text(&memory, &search));
+    ear_log(&terminal_logger, EAR_LOG_ERROR, project, "unknown event '%s'%s", name,
+            ear_suggestion_text(&memory, &search));
     ear_reader_clear(&memory);
     return EXIT_FAILURE;
 }

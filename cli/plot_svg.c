@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "cli.h"
 #include "plot.h"
+#include "yaml/reader.h"
 
 enum {
     MARGIN = 24,
@@ -142,7 +143,8 @@ static void draw_buses_under(canvas *self, int parent, int depth) {
         char figure[32] = "silent";
         if (largest(bus->peak) > 0)
             (void)snprintf(figure, sizeof figure, "%.1f dBFS", decibels(largest(bus->peak)));
-        draw_row(self, ear_name(self->plot->engine, EAR_KIND_BUS, bus->id), depth < 6 ? depth : 6, LEVEL_HEIGHT, figure);
+        draw_row(self, ear_name(self->plot->engine, EAR_KIND_BUS, bus->id), depth < 6 ? depth : 6, LEVEL_HEIGHT,
+                 figure);
         draw_area(self, "peak", bus->peak, 0);
         draw_area(self, "rms", bus->rms, 0);
         self->y += LEVEL_HEIGHT + ROW_GAP;
@@ -190,7 +192,8 @@ static void draw_bar(const canvas *self, const char *class, double from, double 
 static void draw_sound(const canvas *self, const plot_sound *sound, int top) {
     double end = end_of(self->plot, sound), start = sound->has_started ? sound->started : end;
     bool refused = sound->has_finished && sound->reason >= EAR_REFUSED_INVALID;
-    bool stolen = sound->has_finished && (sound->reason == EAR_END_STOLEN_BY_LIMIT || sound->reason == EAR_END_STOLEN_BY_POOL);
+    bool stolen =
+        sound->has_finished && (sound->reason == EAR_END_STOLEN_BY_LIMIT || sound->reason == EAR_END_STOLEN_BY_POOL);
     int y = top + (int)sound->lane * LANE_HEIGHT;
     emit(self, "<g><title>%.3f to %.3f s: %s%s</title>", sound->posted, end, refused ? "refused, " : "",
          sound->has_finished ? ear_end_reason_text(sound->reason) : "still playing");
@@ -199,7 +202,8 @@ static void draw_sound(const canvas *self, const plot_sound *sound, int top) {
     if (sound->has_started)
         draw_bar(self, "real", x_of(self, start), x_of(self, end), y, LANE_HEIGHT - 2);
     if (refused || stolen)
-        draw_bar(self, refused ? "refused" : "stolen", x_of(self, end) - 1.5, x_of(self, end) + 1.5, y - 1, LANE_HEIGHT);
+        draw_bar(self, refused ? "refused" : "stolen", x_of(self, end) - 1.5, x_of(self, end) + 1.5, y - 1,
+                 LANE_HEIGHT);
     emit(self, "</g>\n");
 }
 

@@ -61,7 +61,8 @@ static bool is_input(const rendering *self, const char *path) {
     for (uint32_t i = 0; clips && i < count && !found; i++) {
         const char *name = ear_name(engine, EAR_KIND_CLIP, clips[i]);
         char clip[PATH_MAX];
-        (void)snprintf(clip, sizeof clip, "%.*s%s", slash && *name != '/' ? (int)(slash + 1 - project) : 0, project, name);
+        (void)snprintf(clip, sizeof clip, "%.*s%s", slash && *name != '/' ? (int)(slash + 1 - project) : 0, project,
+                       name);
         found = same_file(path, clip);
     }
     free(clips);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cli.h"
+#include "yaml/reader.h"
 
 #include <earshot/engine.h>
 
@@ -10,8 +11,12 @@
 static const ear_allocator heap = {0};
 
 static const char *const kind_words[] = {
-    [EAR_TRACE_POSTED] = "posted",           [EAR_TRACE_STARTED] = "started",           [EAR_TRACE_STOPPING] = "stopping",
-    [EAR_TRACE_FINISHED] = "finished",       [EAR_TRACE_PLAY_DROPPED] = "play_dropped", [EAR_TRACE_VOICE] = "voice",
+    [EAR_TRACE_POSTED] = "posted",
+    [EAR_TRACE_STARTED] = "started",
+    [EAR_TRACE_STOPPING] = "stopping",
+    [EAR_TRACE_FINISHED] = "finished",
+    [EAR_TRACE_PLAY_DROPPED] = "play_dropped",
+    [EAR_TRACE_VOICE] = "voice",
     [EAR_TRACE_VOICE_ENDED] = "voice_ended",
 };
 

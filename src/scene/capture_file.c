@@ -136,8 +136,9 @@ static const char *create(capture_file *self) {
     return ftruncate(self->descriptor, 0) == 0 ? NULL : strerror(errno);
 }
 
-ear_result ear_capture_file_open(capture_file *self, const char *path, const char *project, const ear_engine_info *engine,
-                                 const ear_allocator *allocator, const ear_logger *logger) {
+ear_result ear_capture_file_open(capture_file *self, const char *path, const char *project,
+                                 const ear_engine_info *engine, const ear_allocator *allocator,
+                                 const ear_logger *logger) {
     *self = (capture_file){.logger = *logger,
                            .path = copy_text(allocator, path),
                            .descriptor = -1,
@@ -145,7 +146,8 @@ ear_result ear_capture_file_open(capture_file *self, const char *path, const cha
                            .lines = {.allocator = allocator}};
     char own_path[PATH_MAX], project_path[PATH_MAX];
     if (!realpath(project, project_path)) {
-        ear_log(logger, EAR_LOG_ERROR, path, "cannot start a capture of the project '%s': %s", project, strerror(errno));
+        ear_log(logger, EAR_LOG_ERROR, path, "cannot start a capture of the project '%s': %s", project,
+                strerror(errno));
         return self->result = EAR_IO_ERROR;
     }
     const char *cause = self->path ? create(self) : NULL;

@@ -19,8 +19,9 @@ typedef struct capture_file {
 } capture_file;
 
 /// Creates the file and writes its settings. It must be closed whatever this returns.
-ear_result ear_capture_file_open(capture_file *self, const char *path, const char *project, const ear_engine_info *engine,
-                                 const ear_allocator *allocator, const ear_logger *logger);
+ear_result ear_capture_file_open(capture_file *self, const char *path, const char *project,
+                                 const ear_engine_info *engine, const ear_allocator *allocator,
+                                 const ear_logger *logger);
 
 /// Adds a step, given its keys but for `at`. Its frame is no earlier than the step's before.
 void ear_capture_file_add(capture_file *self, uint64_t frame, const char *keys, size_t size);

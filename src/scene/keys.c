@@ -13,9 +13,11 @@ static quantity quantity_of(const scene_reading *self, ear_id id) {
     ear_parameter_info parameter;
     ear_effect_info effect;
     const char *unit = NULL;
-    if (ear_name(self->engine, EAR_KIND_PARAMETER, id) && ear_parameter_describe(self->engine, id, &parameter) == EAR_OK)
+    if (ear_name(self->engine, EAR_KIND_PARAMETER, id) &&
+        ear_parameter_describe(self->engine, id, &parameter) == EAR_OK)
         unit = parameter.unit;
-    else if (ear_name(self->engine, EAR_KIND_EFFECT_PROPERTY, id) && ear_effect_get(self->engine, id, &effect) == EAR_OK)
+    else if (ear_name(self->engine, EAR_KIND_EFFECT_PROPERTY, id) &&
+             ear_effect_get(self->engine, id, &effect) == EAR_OK)
         unit = effect.unit;
     return (quantity){.unit = unit && *unit ? unit : NULL};
 }
@@ -118,8 +120,8 @@ static bool read_values(scene_reading *self, const yaml_node *node, ear_post_opt
 
 static bool read_scope(scene_reading *self, const yaml_node *node, const char *what, const char *null_word,
                        ear_scope_kind kind, ear_scope *scope) {
-    bool named = node->kind == NODE_SCALAR &&
-                 ear_id_map_find(&self->script->name_indices, ear_id_of(node->text)) != ID_MAP_NONE;
+    bool named =
+        node->kind == NODE_SCALAR && ear_id_map_find(&self->script->name_indices, ear_id_of(node->text)) != ID_MAP_NONE;
     if (!named && ear_scene_is_word(node, null_word))
         return true;
     return ear_scene_read_handle(self, node, what, kind, scope);

@@ -91,7 +91,8 @@ static void keep_spelling(scene_script *script, const yaml_node *node, ear_id id
     uint32_t *index = ear_id_map_slot(&script->memory, &script->spelling_indices, id);
     if (*index == ID_MAP_NONE) {
         *index = script->spelling_count;
-        const char **spelling = (const char **)READER_APPEND(&script->memory, script->spellings, script->spelling_count);
+        const char **spelling =
+            (const char **)READER_APPEND(&script->memory, script->spellings, script->spelling_count);
         char *text = ear_reader_copy(&script->memory, node->text, node->count);
         // It is for messages, which are one line each.
         ear_make_printable(text);

@@ -180,8 +180,9 @@ static void read_part(void *user) {
         return;
     }
     if (!has_scene_keys(root) && (ear_yaml_entry(root, "events") || ear_yaml_entry(root, "earshot"))) {
-        ear_reader_error(reading->yaml, root, "this is a project, not a scene; a scene has 'project', 'duration' and "
-                                              "'steps'");
+        ear_reader_error(reading->yaml, root,
+                         "this is a project, not a scene; a scene has 'project', 'duration' and "
+                         "'steps'");
         return;
     }
     bool first = self->file.bytes_before == 0;

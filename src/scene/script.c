@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A capture holds millions of calls, and each uses few of its fields. So a call is stored as masks that say which of its
-// words are not zero, and then those words.
+// A capture holds millions of calls, and each uses few of its fields. So a call is stored as masks that say which of
+// its words are not zero, and then those words.
 enum {
     CALL_WORDS = sizeof(scene_call) / sizeof(uint32_t),
     MASK_WORDS = (CALL_WORDS + 31) / 32,

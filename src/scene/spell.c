@@ -103,8 +103,10 @@ void ear_speller_close(speller *self) {
 /// The name of an id of one of the ear_kind bits in `kinds`, or of any kind if there are none; or NULL.
 static const char *name_of(const speller *self, ear_id id, uint32_t kinds) {
     for (ear_kind kind = 0; kind < EAR_KIND_CLIP; kind++) {
-        const known_name *found = kinds && !(kinds >> kind & 1) ? NULL :
-            bsearch(&(known_name){.id = id, .kind = kind}, self->names, self->name_count, sizeof *self->names, compare_names);
+        const known_name *found = kinds && !(kinds >> kind & 1)
+                                      ? NULL
+                                      : bsearch(&(known_name){.id = id, .kind = kind}, self->names, self->name_count,
+                                                sizeof *self->names, compare_names);
         if (found)
             return found->text;
     }
@@ -321,8 +323,8 @@ bool ear_spell_call(speller *self, const scene_call *call, text_buffer *text) {
         text->out_of_memory |=
             !add_label(self, false, arguments->emitter.slot, arguments->emitter.generation, arguments->name);
     if (arguments->kind == EAR_CALL_POST || arguments->kind == EAR_CALL_CROSSFADE)
-        text->out_of_memory |=
-            !add_label(self, true, arguments->sound.slot, arguments->sound.generation, name_of(self, arguments->id, 1u << EAR_KIND_EVENT));
+        text->out_of_memory |= !add_label(self, true, arguments->sound.slot, arguments->sound.generation,
+                                          name_of(self, arguments->id, 1u << EAR_KIND_EVENT));
 
     const verb_form *form = form_of(arguments);
     if (!form)

@@ -49,7 +49,8 @@ void ear_stage_strike(stage *self) {
     ear_engine_get(self->engine, &info);
     ear_set_listener_count(self->engine, 1);
     ear_listener_set_position(self->engine, 0, (ear_vector){0});
-    ear_listener_set_orientation(self->engine, 0, (ear_vector){0, 0, info.right_handed ? -1 : 1}, (ear_vector){0, 1, 0});
+    ear_listener_set_orientation(self->engine, 0, (ear_vector){0, 0, info.right_handed ? -1 : 1},
+                                 (ear_vector){0, 1, 0});
     ear_listener_set_velocity(self->engine, 0, NULL);
     ear_listener_teleport(self->engine, 0);
     ear_listener_set_mix(self->engine, 0, 1, 1);

@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const char *const timing_keys[] = {"at", "every", "count", NULL};
-static const char *const emitter_keys[] = {"position",  "forward",     "up",      "scale",         "points",    "seed",
-                                           "volume_db", "pitch_cents", "enabled", "when_disabled", "stop_fade", "velocity",
-                                           NULL};
+static const char *const emitter_keys[] = {"position",  "forward",   "up",          "scale",   "points",
+                                           "seed",      "volume_db", "pitch_cents", "enabled", "when_disabled",
+                                           "stop_fade", "velocity",  NULL};
 static const char *const listener_keys[] = {"position", "forward", "up", "weight", "width", "velocity", NULL};
 
 /// A step or a definition, while its keys are being matched.

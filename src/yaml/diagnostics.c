@@ -23,15 +23,29 @@ static size_t sequence_length(const unsigned char *text) {
     return overlong || no_character ? 0 : length;
 }
 
+size_t ear_utf8_decode(const char *text, uint32_t *code) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    size_t length = sequence_length(bytes);
+    *code = length == 0 ? 0 : length == 1 ? bytes[0] : bytes[0] & (0x7fu >> length);
+    for (size_t i = 1; i < length; i++)
+        *code = *code << 6 | (bytes[i] & 0x3fu);
+    return length;
+}
+
+void ear_make_printable(char *text) {
+    while (*text) {
+        uint32_t code = 0;
+        size_t length = ear_utf8_decode(text, &code);
+        if (code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0xfffe || code == 0xffff)
+            *text++ = '?';
+        else
+            text += length;
+    }
+}
+
 char *ear_printable(reader *self, const char *text) {
     char *clean = ear_reader_copy(self, text, strlen(text));
-    for (unsigned char *c = (unsigned char *)clean; *c;) {
-        size_t length = sequence_length(c);
-        if (!length || *c < ' ' || *c == 0x7f || (*c == 0xc2 && c[1] < 0xa0))
-            *c++ = '?';
-        else
-            c += length;
-    }
+    ear_make_printable(clean);
     return clean;
 }
 

@@ -96,6 +96,12 @@ void ear_reader_warning(reader *self, const yaml_node *at, const char *code, con
 /// A copy of any bytes as one line of valid UTF-8, with a question mark for whatever is not.
 char *ear_printable(reader *self, const char *text);
 
+/// The length of the well-formed UTF-8 sequence at `text`, and its code point; or 0 for both.
+size_t ear_utf8_decode(const char *text, uint32_t *code);
+
+/// Turns control characters, and bytes that are not UTF-8, into question marks.
+void ear_make_printable(char *text);
+
 /// Puts the diagnostics in order of file and line.
 void ear_reader_sort(reader *self);
 
