@@ -1,6 +1,6 @@
 add_executable(earshot-cli main.c options.c terminal.c)
 set_target_properties(earshot-cli PROPERTIES OUTPUT_NAME earshot)
-target_link_libraries(earshot-cli PRIVATE earshot)
+target_link_libraries(earshot-cli PRIVATE earshot-project earshot)
 
 if(TARGET earshot-scene)
 pkg_check_modules(RENDERING REQUIRED IMPORTED_TARGET sndfile libebur128 jansson)
