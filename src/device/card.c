@@ -27,12 +27,13 @@ void ear_cards_end(void) {
     lock_release(&subsystems);
 }
 
-static card open_device(const card_config *config) {
-    // Asking ALSA for a card that is not there fills standard error, so look first. A driver that cannot tell says -1.
-    if (SDL_GetNumAudioDevices(0) == 0) {
-        SDL_SetError("%s lists none", SDL_GetCurrentAudioDriver());
-        return 0;
-    }
+static void stop_driver(card *self) {
+    if (self->has_driver)
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    self->has_driver = false;
+}
+
+static SDL_AudioDeviceID open_device(const card_config *config) {
     SDL_AudioSpec wanted = {.freq = (int)config->sample_rate,
                             .format = AUDIO_F32SYS,
                             .channels = (Uint8)config->channel_count,
@@ -43,31 +44,46 @@ static card open_device(const card_config *config) {
     return SDL_OpenAudioDevice(config->name, 0, &wanted, NULL, 0);
 }
 
-// Each opening starts SDL's audio afresh, which finds a sound server that has started or restarted since the last.
-card ear_card_open(const card_config *config, char *reason, size_t reason_size) {
+// A driver that lists no card is left running, to hear of a new one. Asking ALSA for a card then would fill standard
+// error, and SDL 2.26 crashes if it starts on a PulseAudio server that has none. A driver that lists a card which will
+// not open may have lost its server, so it starts afresh next time.
+bool ear_card_open(card *self, const card_config *config, char *reason, size_t reason_size) {
     lock_acquire(&subsystems);
-    bool started = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
-    card opened = started ? open_device(config) : 0;
-    if (!opened)
+    self->has_driver = self->has_driver || SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
+    if (!self->has_driver) {
         SDL_strlcpy(reason, SDL_GetError(), reason_size);
-    if (started && !opened)
-        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    } else if (SDL_GetNumAudioDevices(0) == 0) {
+        SDL_snprintf(reason, reason_size, "%s lists none", SDL_GetCurrentAudioDriver());
+    } else {
+        self->id = open_device(config);
+        if (!self->id) {
+            SDL_strlcpy(reason, SDL_GetError(), reason_size);
+            stop_driver(self);
+        }
+    }
     lock_release(&subsystems);
-    return opened;
+    return self->id != 0;
 }
 
-void ear_card_start(card self) {
-    SDL_PauseAudioDevice(self, 0);
+void ear_card_start(const card *self) {
+    SDL_PauseAudioDevice(self->id, 0);
 }
 
 // SDL also posts an event, but the queue is the game's.
-bool ear_card_is_lost(card self) {
-    return SDL_GetAudioDeviceStatus(self) == SDL_AUDIO_STOPPED;
+bool ear_card_is_lost(const card *self) {
+    return SDL_GetAudioDeviceStatus(self->id) == SDL_AUDIO_STOPPED;
 }
 
-void ear_card_close(card self) {
+void ear_card_close(card *self) {
     lock_acquire(&subsystems);
-    SDL_CloseAudioDevice(self);
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    SDL_CloseAudioDevice(self->id);
+    lock_release(&subsystems);
+    self->id = 0;
+}
+
+void ear_card_finish(card *self) {
+    lock_acquire(&subsystems);
+    stop_driver(self);
+    SDL_TLSCleanup();
     lock_release(&subsystems);
 }

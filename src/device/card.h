@@ -1,4 +1,4 @@
-// One opening of a sound card through SDL, in a way that leaves the game's own use of SDL alone.
+// A sound card through SDL, in a way that leaves the game's own use of SDL alone.
 #pragma once
 
 #include <stdbool.h>
@@ -13,17 +13,23 @@ typedef struct card_config {
     void *user;
 } card_config;
 
-/// Zero is none.
-typedef uint32_t card;
+/// All zeros is closed. One thread makes all the calls on it.
+typedef struct card {
+    uint32_t id;
+    bool has_driver;
+} card;
 
-/// Call on the game's thread, around all use of cards. Returns false on failure, with SDL's error set.
+/// Call on the game's thread, around all use of cards. Returns false on failure.
 bool ear_cards_begin(void);
 void ear_cards_end(void);
 
-/// Opens a card, paused, or writes why not to `reason`. The same thread closes it.
-card ear_card_open(const card_config *config, char *reason, size_t reason_size);
-void ear_card_start(card self);
-bool ear_card_is_lost(card self);
+/// Opens the card, paused, or writes why not to `reason`.
+bool ear_card_open(card *self, const card_config *config, char *reason, size_t reason_size);
+void ear_card_start(const card *self);
+bool ear_card_is_lost(const card *self);
 
-/// Waits for the card to play what it was given.
-void ear_card_close(card self);
+/// It may be opened again.
+void ear_card_close(card *self);
+
+/// The last call, on a closed card: frees what SDL keeps for it and for this thread.
+void ear_card_finish(card *self);

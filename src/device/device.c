@@ -12,7 +12,7 @@
 
 enum { MIN_BLOCK_FRAMES = 32, MAX_BLOCK_FRAMES = 8192, REASON_SIZE = 200 };
 
-static const double watch_seconds = 0.01, retry_seconds = 0.5, load_window_seconds = 0.5;
+static const double watch_seconds = 0.01, retry_seconds = 0.5, load_window_seconds = 0.5, drain_seconds = 0.15;
 /// A card that asks for nothing for this long has hung. One that is waking from standby can take over a second.
 static const double hung_seconds = 2.5;
 /// The stand-in makes up for being late by this much at most. More means that the machine slept.
@@ -128,18 +128,21 @@ static void set_connected(ear_device *self, bool connected) {
         self->options.changed(self->options.user, connected);
 }
 
-static void start_card(ear_device *self, card opened) {
+static void start_card(ear_device *self, card *opened) {
     // Calling off the stand-in first keeps the two from mixing by turns.
     self->last_fill_time = ear_seconds_now();
     ear_card_start(opened);
 }
 
 /// Returns when the card is closed, because it was lost or the device is closing.
-static void watch_card(ear_device *self, card opened) {
+static void watch_card(ear_device *self, card *opened) {
     while (!self->faded_out && !ear_card_is_lost(opened) && (!self->closing || card_is_filling(self))) {
         set_connected(self, card_is_filling(self));
         ear_sleep(watch_seconds);
     }
+    // Closing a card drops what the system still holds for it.
+    if (self->faded_out)
+        ear_sleep(drain_seconds + 2 * seconds_of(self, self->card_config.block_frames));
     // SDL goes on asking a lost card's callback for samples, so the clock runs until here.
     ear_card_close(opened);
     self->last_fill_time = -hung_seconds;
@@ -149,23 +152,25 @@ static void watch_card(ear_device *self, card opened) {
 
 static void keep_card(void *argument) {
     ear_device *self = argument;
+    card sound_card = {0};
     char reason[REASON_SIZE];
     while (!self->closing) {
-        card opened = ear_card_open(&self->card_config, reason, sizeof reason);
+        bool opened = ear_card_open(&sound_card, &self->card_config, reason, sizeof reason);
         if (opened)
-            start_card(self, opened);
+            start_card(self, &sound_card);
         if (!self->tried) {
             if (!opened)
                 ear_log(&self->options.logger, EAR_LOG_WARNING, NULL,
                         "there is no sound card (%s); playing silently until there is one", reason);
-            self->connected = opened != 0;
+            self->connected = opened;
             self->tried = true;
         }
         if (opened)
-            watch_card(self, opened);
+            watch_card(self, &sound_card);
         for (double retry = ear_seconds_now() + retry_seconds; !self->closing && ear_seconds_now() < retry;)
             ear_sleep(watch_seconds);
     }
+    ear_card_finish(&sound_card);
 }
 
 /// The power of two that lasts nearest to 10 ms.
