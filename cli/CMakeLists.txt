@@ -11,3 +11,5 @@ else()
   file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/none.c "#include \"${CMAKE_CURRENT_SOURCE_DIR}/cli.h\"\nconst command render_command = {.name = \"-\", .summary = \"\"};\n")
   target_sources(earshot-cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/none.c)
 endif()
+
+target_sources(earshot-cli PRIVATE build.c id_header.c)

@@ -9,10 +9,12 @@
 
 extern const command render_command;
 extern const command play_command;
+extern const command build_command;
 
 static const command *const commands[] = {
     &render_command,
     &play_command,
+    &build_command,
 };
 
 static void print_commands(FILE *stream) {

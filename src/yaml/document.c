@@ -80,6 +80,18 @@ bool ear_names_match(const char *a, const char *b) {
     return false;
 }
 
+ear_id ear_exact_id(const char *text) {
+    ear_id id = ear_id_of(text);
+    for (; *text; text++)
+        id = id * 31 + (unsigned char)*text;
+    return id;
+}
+
+size_t ear_folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
 const yaml_entry *ear_yaml_entry(const yaml_node *node, const char *key) {
     for (uint32_t i = 0; node && node->kind == NODE_MAPPING && i < node->count; i++)
         if (ear_names_match(node->entries[i].key.text, key))
@@ -113,10 +125,10 @@ const char *ear_yaml_describe(reader *self, const yaml_node *node) {
 }
 
 char *ear_yaml_path(reader *self, const yaml_node *node) {
-    const char *holder = node->file->path, *slash = strrchr(holder, '/');
-    int folder_length = slash && node->text[0] != '/' && node->text[0] != '\\' ? (int)(slash + 1 - holder) : 0;
-    char *path = ear_reader_allocate(self, (size_t)folder_length + node->count + 1, 1);
-    memcpy(path, holder, (size_t)folder_length);
+    const char *holder = node->file->path;
+    size_t folder_length = node->text[0] == '/' || node->text[0] == '\\' ? 0 : ear_folder_length(holder);
+    char *path = ear_reader_allocate(self, folder_length + node->count + 1, 1);
+    memcpy(path, holder, folder_length);
     for (uint32_t i = 0; i < node->count; i++)
         path[folder_length + i] = (char)(node->text[i] == '\\' ? '/' : node->text[i]);
     return path;

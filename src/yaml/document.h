@@ -58,6 +58,12 @@ static inline bool ascii_is_digit(char c) {
 /// Compares without regard to ASCII letter case, in any locale.
 bool ear_names_match(const char *a, const char *b);
 
+/// A hash for anchors and paths. Unlike a name's id, it is sensitive to case.
+ear_id ear_exact_id(const char *text);
+
+/// The length of a path's folder, with its slash.
+size_t ear_folder_length(const char *path);
+
 /// A mapping's entry for a key, or NULL if it has none, or `node` is NULL or no mapping.
 const yaml_entry *ear_yaml_entry(const yaml_node *node, const char *key);
 

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "yaml/document.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,11 +47,6 @@ void ear_output_handle_signals(void) {
     (void)signal(SIGXFSZ, SIG_IGN);
 }
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
 /// Unlike realpath(), this follows a link to a file that does not exist yet.
 static bool follow_links(char path[PATH_MAX]) {
     for (int i = 0; i < MAX_LINKS; i++) {
@@ -58,7 +54,7 @@ static bool follow_links(char path[PATH_MAX]) {
         ssize_t length = readlink(path, target, sizeof target);
         if (length <= 0)
             return true;
-        size_t kept = target[0] == '/' ? 0 : folder_length(path);
+        size_t kept = target[0] == '/' ? 0 : ear_folder_length(path);
         if (kept + (size_t)length >= PATH_MAX) {
             errno = ENAMETOOLONG;
             return false;
@@ -80,7 +76,7 @@ static int open_temporary(output_file *self, const struct stat *replaced) {
     if (!follow_links(self->target))
         return -1;
     char *name = self->target + PATH_MAX;
-    size_t folder = folder_length(self->target);
+    size_t folder = ear_folder_length(self->target);
     memcpy(name, self->target, folder);
     for (int i = 0; i < MAX_ATTEMPTS; i++) {
         (void)snprintf(name + folder, TEMPORARY_NAME_SIZE, ".earshot-%ld-%u.tmp", (long)getpid(), serial++);

@@ -88,19 +88,12 @@ static void check_tag(builder *self, const yaml_node *at, const yaml_char_t *tag
                          (const char *)tag);
 }
 
-/// Anchors, unlike names, are sensitive to case.
-static ear_id anchor_id(const yaml_char_t *name) {
-    ear_id id = ear_id_of((const char *)name);
-    for (; *name; name++)
-        id = id * 31 + *name;
-    return id;
-}
-
 static uint32_t begin_anchor(builder *self, const yaml_char_t *name) {
     if (!name)
         return ID_MAP_NONE;
     READER_APPEND(self->reader, self->anchors, self->anchor_count);
-    return *ear_id_map_slot(self->reader, &self->anchor_indices, anchor_id(name)) = self->anchor_count - 1;
+    return *ear_id_map_slot(self->reader, &self->anchor_indices, ear_exact_id((const char *)name)) =
+               self->anchor_count - 1;
 }
 
 static bool add_child(builder *self, measured_node child, uint32_t anchor) {
@@ -134,7 +127,7 @@ static bool add_scalar(builder *self) {
 static bool add_alias(builder *self) {
     const yaml_char_t *name = self->event.data.alias.anchor;
     yaml_node at = node_here(self, NODE_EMPTY);
-    uint32_t anchor = ear_id_map_find(&self->anchor_indices, anchor_id(name));
+    uint32_t anchor = ear_id_map_find(&self->anchor_indices, ear_exact_id((const char *)name));
     if (anchor == ID_MAP_NONE)
         return ear_reader_error(self->reader, &at, "'*%s' has no '&%s' before it in this file", name, name);
     measured_node copy = self->anchors[anchor];
