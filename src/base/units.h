@@ -65,12 +65,14 @@ static inline float gain_of_volume(float db) {
     return db <= SILENCE_DB ? 0 : gain_of_db(db);
 }
 
+/// The polynomial of quarter_sine(), for floats or vectors of them. `x2` is the square of `x`.
+#define QUARTER_SINE(x, x2)                      \
+    ((x) * ((1.57079629f - 0.64596336f * (x2)) + \
+            (x2) * (x2) * ((0.07968848f - 0.00467223f * (x2)) + (x2) * (x2)*0.00015082f)))
+
 /// sin(x * pi / 2) for x within 0 to 1, and exact at both ends.
 static inline float quarter_sine(float x) {
-    if (x >= 1)
-        return 1;
-    float x2 = x * x, x4 = x2 * x2;
-    return x * ((1.57079629f - 0.64596336f * x2) + x4 * ((0.07968848f - 0.00467223f * x2) + x4 * 0.00015082f));
+    return x >= 1 ? 1 : QUARTER_SINE(x, x * x);
 }
 
 /// A fade's gain at `position`, 0 to 1.

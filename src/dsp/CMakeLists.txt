@@ -1,9 +1,11 @@
-target_sources(earshot PRIVATE simd.c)
+target_sources(earshot PRIVATE resampler.c simd.c)
 target_sources(earshot PRIVATE compressor.c delay.c delay_line.c effect.c filter.c limiter.c reverb.c)
 
 # Files written over wide.h. Each is compiled once for every instruction set of the target.
 set(kernel_files
   effect_kernels.c
+  mix_kernels.c
+  resample_kernels.c
   reverb_kernels.c
 )
 

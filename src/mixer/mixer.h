@@ -57,10 +57,11 @@ mixer_status ear_mixer_status(const mixer *self);
 
 // Gates: the start of a delayed play, and every join in a sequence.
 //
-// A gate opens, on a fractional frame, `gap_seconds` after the last thing that holds it lets go, or after now if
-// nothing does. Voices hold a gate until they end, other gates until they open, and control while `held` is set
-// (letting go has no time of its own, unless it is the last to do so and the others have already ended: then the gap
-// counts from now). Holding a gate whose gap has already begun does nothing.
+// A gate opens `gap_seconds` after the last thing that holds it lets go, or after now if nothing does. With no gap
+// after a voice that runs out, that is on a fractional frame, and is told a few frames early. Otherwise it is on the
+// nearest whole frame, and the next gap makes up the difference. Voices hold a gate until they end, other gates until
+// they open, and control while `held` is set (letting go has no time of its own, unless it is the last to do so and the
+// others have already ended: then the gap counts from now). Holding a gate whose gap has already begun does nothing.
 
 typedef struct gate_start {
     double gap_seconds;
@@ -133,8 +134,8 @@ typedef struct voice_target {
     uint64_t step;                   ///< Clip frames per output frame, in 32.32 fixed point.
     float low_pass_hz, high_pass_hz; ///< Bypassed at LOW_PASS_OPEN_HZ and HIGH_PASS_OPEN_HZ.
     voice_mode mode;
-    float mode_fade_seconds; ///< For leaving and returning to VOICE_REAL.
-    fader_id fader;
+    float mode_fade_seconds; ///< For leaving and returning to VOICE_REAL. Any voice runs on this long when it pauses.
+    fader_id fader;          ///< A change takes effect at once, so the new one should start at the old one's gain.
     float send_gains[MAX_VOICE_SENDS]; ///< Each send carries the voice as heard, times this.
     /// [output channel][clip channel]. Control sets these, the cutoffs and the sends only while the mode is real, and a
     /// voice that returns from silence takes them at once.
