@@ -8,7 +8,7 @@
 #include <earshot/base.h>
 
 typedef struct ear_engine_config {
-    ear_bank *bank;         ///< The engine takes its own reference. Without one it has only a master bus.
+    ear_bank *bank;         ///< Required. The engine takes its own reference.
     uint32_t sample_rate;   ///< 8,000 to 192,000; 0 is 48,000.
     uint32_t channel_count; ///< 1, 2, 6 or 8, in WAV order; 0 is 2.
     uint64_t seed;          ///< Of every random choice; 0 differs every run.

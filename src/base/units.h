@@ -8,6 +8,8 @@
 
 #define PI 3.14159265358979323846
 #define SILENCE_DB (-80.0f)
+#define MAX_BUS_DB 24.0f
+#define MAX_GAIN 65536.0f ///< Every product of gains is held to this, about 96 dB, so that none overflows.
 #define LOW_PASS_OPEN_HZ 22000.0f
 #define HIGH_PASS_OPEN_HZ 10.0f
 #define SHORTEST_FADE_SECONDS 0.004f
@@ -19,6 +21,14 @@ static inline float min_float(float a, float b) {
 }
 
 static inline float max_float(float a, float b) {
+    return a > b ? a : b;
+}
+
+static inline uint32_t min_count(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint32_t max_count(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
@@ -69,6 +79,17 @@ static inline float gain_of_volume(float db) {
 #define QUARTER_SINE(x, x2)                      \
     ((x) * ((1.57079629f - 0.64596336f * (x2)) + \
             (x2) * (x2) * ((0.07968848f - 0.00467223f * (x2)) + (x2) * (x2)*0.00015082f)))
+
+/// The same for a number that the game gives, which may be any size.
+static inline float gain_of_control(float db) {
+    return min_float(gain_of_volume(db), MAX_GAIN);
+}
+
+/// Frames for a time, made whole if only a float's rounding keeps them from being so.
+static inline double frames_of_seconds(double seconds, uint32_t rate) {
+    double frames = seconds * rate, whole = floor(frames + 0.5);
+    return fabs(frames - whole) <= 1e-6 + 1.2e-7 * whole ? whole : frames;
+}
 
 /// sin(x * pi / 2) for x within 0 to 1, and exact at both ends.
 static inline float quarter_sine(float x) {

@@ -1,0 +1,127 @@
+// Switch: the child for a switch's value. Each child goes under a branch, which holds its crossfade.
+#include "control/engine.h"
+
+static const bank_child *choose(const bank_tables *tables, const bank_container *container, ear_id label) {
+    const bank_child *children = children_of(tables, container), *fallback = NULL;
+    for (const bank_child *child = children; child != children + container->children.count; child++) {
+        if (child->value == label)
+            return child;
+        fallback = child->value ? fallback : child;
+    }
+    return fallback;
+}
+
+static void set_waiting(ear_engine *engine, node *self, bool waits) {
+    if (waits != self->selection.waits)
+        ear_node_hold_join(engine, self, waits);
+    self->selection.waits = waits;
+}
+
+static bool start_fade(ear_engine *engine, node *branch, float position) {
+    branch->fade = (fade){.state = {.shape = EAR_SHAPE_EQUAL_POWER, .target = 1},
+                          .seconds = branch->container->crossfade,
+                          .clock = EAR_CLOCK_UNSCALED};
+    return ear_fade_start(engine, &branch->fade, position, 0);
+}
+
+static void enter(ear_engine *engine, node *self, const bank_child *choice, bool is_change, bool fades) {
+    self->selection.choice = choice;
+    self->selection.branch = NULL;
+    set_waiting(engine, self,
+                !choice && self->container->on_change != CHANGE_NEXT_PLAY && !self->play->sound->loops_ended);
+    if (!choice)
+        return;
+    for (node *fading = self->first_child; fades && fading; fading = fading->next) {
+        if (fading->edge == choice && !fading->stopping) {
+            ear_fade_aim(engine, &fading->fade, 1);
+            self->selection.branch = fading;
+            return;
+        }
+    }
+    node *branch = self->selection.branch = ear_node_wrap(engine, self, NODE_BRANCH, choice);
+    if (!branch)
+        return;
+    branch->traits.later |= is_change;
+    if (fades)
+        (void)start_fade(engine, branch, 0);
+    ear_node_start(engine, self->play, branch, choice);
+}
+
+static void start(ear_engine *engine, node *self) {
+    ear_id label = ear_node_read_switch(engine, self, self->container->switch_index, true);
+    enter(engine, self, choose(node_tables(self), self->container, label), false, false);
+}
+
+static void follow(evaluation *pass, node *self, fader_id *fader) {
+    (void)fader;
+    ear_engine *engine = pass->engine;
+    const bank_container *container = self->container;
+    // What is only queued is taken back, so looking ahead never makes a switch deaf to a change.
+    gate_id gate = self->selection.has_begun ? 0 : ear_node_start_gate(self);
+    bool has_begun = self->selection.has_begun = !gate || ear_gate_is_open(engine->mixer, gate);
+    if (self->stopping || (has_begun && container->on_change == CHANGE_NEXT_PLAY))
+        return;
+    const bank_child *choice =
+        choose(&pass->edition->tables, container, ear_evaluation_read_switch(pass, self, container->switch_index));
+    if (choice == self->selection.choice)
+        return;
+    bool fades = has_begun && container->on_change == CHANGE_CROSSFADE;
+    node *old = self->selection.branch;
+    if (old && fades && (old->fade.id || start_fade(engine, old, 1))) {
+        ear_fade_aim(engine, &old->fade, 0);
+        self->play->has_timer = true;
+    } else if (old) {
+        ear_node_stop(engine, old, engine_tables(engine)->settings->steal_fade, true);
+    }
+    enter(engine, self, choice, has_begun, fades);
+    ear_play_untidy(engine, self->play);
+}
+
+static double advance(ear_engine *engine, node *self, double starts_in, double *due_in) {
+    double ends_in = ear_node_advance_children(engine, self, starts_in, due_in);
+    return self->selection.waits ? INFINITY : ends_in;
+}
+
+static bool lingers(const ear_engine *engine, const node *self) {
+    (void)engine;
+    return self->selection.waits;
+}
+
+static void stop(ear_engine *engine, node *self) {
+    set_waiting(engine, self, false);
+}
+
+static ear_duration estimate(const estimator *from, const bank_container *container, bool loop) {
+    const bank_tables *tables = &from->edition->tables;
+    const bank_child *choice =
+        choose(tables, container, ear_scope_read_switch(from->scope, from->edition, container->switch_index));
+    if (choice)
+        return ear_estimate(from, &tables->containers[choice->container], loop);
+    // One that follows its switch plays nothing yet, but stays alive as a loop does.
+    return (ear_duration){.loops = container->on_change != CHANGE_NEXT_PLAY};
+}
+
+const node_kind ear_switch_kind = {
+    .start = start, .estimate = estimate, .follow = follow, .advance = advance, .lingers = lingers, .stop = stop};
+
+static void follow_branch(evaluation *pass, node *self, fader_id *fader) {
+    *fader = ear_fade_follow(pass, &self->fade, *fader);
+}
+
+static double advance_branch(ear_engine *engine, node *self, double starts_in, double *due_in) {
+    double fades_in = self->stopping ? INFINITY : ear_fade_seconds_left(engine, &self->fade);
+    if (fades_in <= 0) {
+        ear_node_stop(engine, self, 0, true);
+        return starts_in;
+    }
+    *due_in = fmin(*due_in, fades_in);
+    return fmin(ear_node_advance_children(engine, self, starts_in, due_in), fades_in);
+}
+
+static void release_branch(ear_engine *engine, node *self) {
+    ear_fade_release(engine, &self->fade);
+    if (self->parent->selection.branch == self)
+        self->parent->selection.branch = NULL;
+}
+
+const node_kind ear_branch_kind = {.follow = follow_branch, .advance = advance_branch, .release = release_branch};

@@ -1,0 +1,237 @@
+// Sounds and their plays.
+#pragma once
+
+#include "control/node.h"
+
+/// The separate pauses. A play is also paused while its bus is.
+enum { PAUSE_OWN = 1, PAUSE_ALL = 2, PAUSE_EMITTER = 4, PAUSE_POSITION = 8, PAUSE_BUS = 16 };
+
+typedef enum spot_kind { SPOT_NOWHERE, SPOT_IN_WORLD, SPOT_AT_EMITTER, SPOT_ON_EMITTER } spot_kind;
+
+/// One of a sound's positions.
+typedef struct spot {
+    pool_item item;
+    uint8_t kind;
+    bool paused, stopped;
+    float gain, pitch_cents;
+    struct spot *next;
+    body body; ///< In the world, or an offset in the emitter's own space.
+} spot;
+
+typedef struct sound {
+    pool_item item;
+    edition *edition;
+    emitter *emitter;
+    scope scope;
+    const bank_attenuation *attenuation; ///< In place of its containers', if `has_attenuation`.
+    float gain, pitch_cents;
+    uint8_t pauses;
+    uint8_t positions_mode;
+    bool has_attenuation;
+    spot spot;
+    uint32_t spot_count;
+    bool is_multi; ///< It was posted with a list of positions.
+    bool seeded;
+    bool busy; ///< Its actions are running, so it cannot finish.
+    bool started, stopping;
+    bool loops_ended; ///< Its emitter is gone.
+    const bank_event *definition;
+    event *event;
+    bus *bus; ///< In place of its actions'.
+    float volume_db;
+    float priority_weight;
+    ear_end_reason reason;
+    ear_disable_mode disable_mode;
+    float emitter_fade;
+    ear_id event_id; ///< As posted, even if there is no such event.
+    uint64_t tag;
+    uint64_t looped_in; ///< The update that last notified a loop.
+    list_link plays, pending, in_emitter, in_event;
+    notebook notebook; ///< History as synchronized positions found it.
+} sound;
+
+/// The heaps that order plays.
+typedef enum heap_kind { HEAP_POOL, HEAP_REAL, HEAP_TIMERS, HEAP_KIND_COUNT } heap_kind;
+
+struct play {
+    pool_item item;
+    sound *sound;
+    uint64_t seen; ///< The stamp that it was last evaluated at.
+    bus *bus;
+    spot *spot;
+    node *root; ///< NULL while it waits.
+    node *voices;
+    uint64_t reads; ///< The bits of the variables that it follows.
+
+    bool hears;     ///< It depends on the listeners.
+    bool restless;  ///< What it last worked out changes with time alone.
+    bool sends;     ///< It depends on other buses than its own.
+    bool has_timer; ///< Its tree has something to do as time passes.
+    bool waiting;   ///< For its delay.
+    bool leaving;   ///< It is being crossfaded out.
+    bool stopping, retired;
+    bool benched; ///< A cap keeps it virtual.
+    bool grew;    ///< A sequence has queued a step that is yet to be evaluated.
+    uint8_t own_pauses; ///< PAUSE_OWN, or none.
+    uint8_t pauses;     ///< All that held it when it was last evaluated.
+    uint8_t bench_status;
+    bool slow_pause; ///< Its last pause was a bus's or an emitter's.
+    uint32_t held;    ///< Voices, as the pool counts them.
+    uint32_t wanted;  ///< Those of them that nothing but a cap keeps virtual.
+    uint32_t granted; ///< Those of them that are real.
+    float level, distance, importance;
+    uint32_t serial;
+    uint32_t heap_places[HEAP_KIND_COUNT]; ///< From 1; 0 while it is not in that heap.
+    uint32_t ranked_in;
+    uint32_t node_count;
+    double settled_at; ///< Until then the ranking leaves it as the cap last moved it.
+    list_link in_awake, in_sound, in_event, in_untidy;
+    play *next_growing;
+
+    const bank_action *action;
+    uint64_t begun_as; ///< Counts the plays that have begun.
+    random_stream random;
+    notebook notebook;
+    gate_id gate; ///< Its first voices wait for this.
+    float gate_speed;
+    float delay;
+    ear_end_reason reason;
+    uint8_t timing;
+    float detune_cents, loop_phase; ///< For a decorrelated position.
+    double start_frame, start_offset;
+
+    /// Made on demand: few plays fade, glide or follow their approach speed.
+    struct play_motion *motion;
+};
+
+typedef struct play_motion {
+    pool_item item;
+    fade fade_in, fade_out;
+    point glide;      ///< For `nearest`: from its new position back to where it was,
+    double glided_at; ///< and when that was.
+    float approach_speed;
+    double approach_at; ///< When that was last eased.
+    bool approach_known, approach_settled;
+} play_motion;
+
+/// A delayed action other than a play.
+typedef struct pending_action {
+    pool_item item;
+    list_link in_engine, in_sound;
+    sound *sound;
+    const bank_action *action;
+    double seconds_left;
+    float delay;
+    bool fresh; ///< The update that publishes its post is still to come, and its delay counts from there.
+    uint64_t seed;
+} pending_action;
+
+/// What one run of an action needs to know.
+typedef struct action_run {
+    sound *sound;
+    const bank_action *action;
+    float delay;
+    uint64_t seed;
+    const ear_post_options *options; ///< NULL once the post is over.
+    float fade_in_seconds;           ///< From ear_crossfade(), in place of the action's own.
+    ear_shape fade_in_shape;
+} action_run;
+
+extern const ear_post_options ear_no_options;
+
+/// Checks a post's ids, handles and numbers.
+ear_result ear_post_check(const ear_engine *engine, ear_id id, const ear_post_options *options);
+
+void ear_action_run(ear_engine *engine, const action_run *run);
+void ear_action_defer(ear_engine *engine, const action_run *run);
+void ear_actions_step(ear_engine *engine, float seconds);
+void ear_actions_cancel(ear_engine *engine, sound *owner);
+
+/// Whether a delayed play must wait for a switch that its own event sets first.
+bool ear_actions_precede(const play *waiting);
+
+/// Starts a play at each of the sound's positions, now or after the run's delay.
+void ear_plays_start(ear_engine *engine, const action_run *run);
+
+bool ear_play_is_stale(const ear_engine *engine, const play *self);
+
+/// Evaluates a play, fits it in the budget and tells the mixer.
+void ear_play_refresh(ear_engine *engine, play *self);
+void ear_play_stop(ear_engine *engine, play *self, float fade_seconds, ear_end_reason reason);
+
+/// Fades it out quickly, and from now on it counts toward nothing.
+void ear_play_steal(ear_engine *engine, play *self, ear_end_reason reason);
+void ear_play_fade_out(ear_engine *engine, play *self, float seconds, ear_shape shape, ear_clock clock);
+
+/// Has ear_collect() prune a play's tree, and free the play if nothing is left.
+void ear_play_untidy(ear_engine *engine, play *self);
+
+/// Has the next update look at what is due in a play.
+void ear_play_wake_timer(ear_engine *engine, play *self);
+
+/// Keeps the speed of a play's delay in step with its pauses and the time scale.
+void ear_play_pace_gate(ear_engine *engine, play *self);
+void ear_plays_advance(ear_engine *engine);
+play_motion *ear_play_motion(ear_engine *engine, play *self);
+
+/// Frees the plays that are over and finishes their sounds. Nothing else frees either, so between calls to this a
+/// pointer to one stays good.
+void ear_plays_tidy(ear_engine *engine);
+void ear_play_free(ear_engine *engine, play *self);
+
+/// Whether an event has room for `count` more plays of a sound without stealing.
+bool ear_instances_fit(const sound *owner, uint32_t count);
+
+/// Steals until the event's limits hold with this play in, and counts it. False if it may not start.
+bool ear_instances_admit(ear_engine *engine, play *self);
+void ear_instances_leave(play *self);
+
+/// Notifies that it is stopping or has finished, if it now is. A finished sound is freed.
+void ear_sound_review(ear_engine *engine, sound *self);
+void ear_sound_looped(ear_engine *engine, sound *self, uint64_t count);
+void ear_sound_end(ear_engine *engine, sound *self, float fade_seconds, ear_end_reason reason);
+void ear_sound_end_loops(ear_engine *engine, sound *self, float fade_seconds);
+void ear_sound_hold(ear_engine *engine, sound *self, uint8_t pause, bool held);
+
+/// Has the next update evaluate its plays, even those that are virtual.
+void ear_sound_wake(ear_engine *engine, sound *self);
+
+/// Puts a spot at a place in the world: attached to the emitter there if the sound has many positions, else fixed.
+void ear_spot_put(const ear_engine *engine, const sound *owner, spot *self, ear_vector position);
+
+/// Where a spot is, and how it moves. `measured` is set if that depends on a velocity that lasts one update.
+source ear_spot_source(const ear_engine *engine, const sound *owner, const spot *self, bool *measured);
+
+/// Where a play is, on its way between positions too.
+source ear_play_source(const ear_engine *engine, const play *self, bool *moving);
+
+/// Moves a `nearest` play to the best of its sound's positions.
+void ear_play_follow_nearest(ear_engine *engine, play *self);
+
+static inline ear_sound sound_handle(const sound *self) {
+    return (ear_sound){self->item.slot, self->item.generation};
+}
+
+static inline ear_emitter emitter_handle(const emitter *self) {
+    return self ? (ear_emitter){self->item.slot, self->item.generation} : (ear_emitter){0};
+}
+
+static inline uint8_t play_pauses(const play *self) {
+    const sound *owner = self->sound;
+    bool by_position = self->spot->paused;
+    return (uint8_t)(self->own_pauses | (owner->pauses & ~PAUSE_OWN) | (by_position ? PAUSE_POSITION : 0) |
+                     (self->bus->is_paused ? PAUSE_BUS : 0));
+}
+
+/// A voice that is in the mixer, and is neither waiting its turn in a sequence nor fading after a steal.
+static inline bool node_is_current(const node *leaf) {
+    return leaf->voice.id && !leaf->voice.queued && !leaf->retired;
+}
+
+static inline const bank_tables *node_tables(const node *self) {
+    return &self->play->sound->edition->tables;
+}
+
+static inline const bank_child *children_of(const bank_tables *tables, const bank_container *container) {
+    return tables->children + container->children.first;
+}
