@@ -102,7 +102,8 @@ EAR_API ear_result ear_sound_seek(ear_engine *engine, ear_sound sound, double se
 EAR_API ear_result ear_sound_set_volume(ear_engine *engine, ear_sound sound, float volume_db);
 EAR_API ear_result ear_sound_set_pitch(ear_engine *engine, ear_sound sound, float pitch_cents);
 
-/// Puts a sound at a place in the world, where it stays. It still reads its emitter's values. A multi-position sound takes ear_position_move() instead.
+/// Puts a sound at a place in the world, where it stays. It still reads its emitter's values. A multi-position sound
+/// takes ear_position_move() instead.
 EAR_API ear_result ear_sound_set_position(ear_engine *engine, ear_sound sound, ear_vector position);
 
 /// Attaches a sound to its emitter at an offset in the emitter's own space. EAR_INVALID if it has no emitter.

@@ -12,9 +12,9 @@ typedef struct list_link {
 #define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /// The body may remove `item`, and no other.
-#define LIST_EACH(type, item, head, member)                                                                            \
-    for (type *item, *item##_next = list_item((head), (head)->next, offsetof(type, member));                           \
-         ((item) = item##_next) != NULL &&                                                                             \
+#define LIST_EACH(type, item, head, member)                                                   \
+    for (type * item, *item##_next = list_item((head), (head)->next, offsetof(type, member)); \
+         ((item) = item##_next) != NULL &&                                                    \
          (item##_next = list_item((head), (item)->member.next, offsetof(type, member)), true);)
 
 #define LIST_FIRST(type, head, member) ((type *)list_item((head), (head)->next, offsetof(type, member)))

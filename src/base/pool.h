@@ -73,6 +73,6 @@ static inline void *pool_find(const pool *self, uint32_t slot, uint32_t generati
 }
 
 /// Visits the live items in order of slot. The body may give any item back.
-#define POOL_EACH(type, item, self)                                                                                    \
-    for (uint32_t item##_slot = 0; item##_slot < (self)->capacity; item##_slot++)                                      \
+#define POOL_EACH(type, item, self)                                               \
+    for (uint32_t item##_slot = 0; item##_slot < (self)->capacity; item##_slot++) \
         for (type *item = pool_at((self), item##_slot); (item) != NULL; (item) = NULL)

@@ -8,10 +8,10 @@ typedef struct random_stream {
 } random_stream;
 
 /// Spreads every bit of a value over the result.
-static inline uint64_t scramble(uint64_t value) {
-    value = (value ^ (value >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    value = (value ^ (value >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return value ^ (value >> 31);
+static inline uint64_t scramble(uint64_t bits) {
+    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ (bits >> 31);
 }
 
 static inline uint64_t random_next(random_stream *stream) {

@@ -28,7 +28,7 @@ static void reach_play(ear_engine *engine, const action_run *run, play *each) {
 static void reach_sound(ear_engine *engine, const action_run *run, sound *target) {
     const bank_action *action = run->action;
     uint32_t reached = 0, plays = 0;
-    LIST_EACH(play, each, &target->plays, in_sound) {
+    LIST_EACH (play, each, &target->plays, in_sound) {
         plays++;
         if (reaches(run, each)) {
             reach_play(engine, run, each);
@@ -48,13 +48,13 @@ static void reach_sounds(ear_engine *engine, const action_run *run) {
     const event *owner = edition_name(run->sound->edition, EAR_KIND_EVENT, run->action->event);
     const emitter *only = run->action->scope == SCOPE_THIS_EMITTER ? run->sound->emitter : NULL;
     if (only) {
-        LIST_EACH(sound, each, &only->sounds, in_emitter) {
+        LIST_EACH (sound, each, &only->sounds, in_emitter) {
             if (each->event == owner)
                 reach_sound(engine, run, each);
         }
         return;
     }
-    LIST_EACH(sound, each, &owner->sounds, in_event) {
+    LIST_EACH (sound, each, &owner->sounds, in_event) {
         reach_sound(engine, run, each);
     }
 }
@@ -62,7 +62,8 @@ static void reach_sounds(ear_engine *engine, const action_run *run) {
 static scope *scope_of(ear_engine *engine, const action_run *run) {
     if (run->action->scope == SCOPE_THIS_SOUND)
         return &run->sound->scope;
-    return run->action->scope == SCOPE_THIS_EMITTER && run->sound->emitter ? &run->sound->emitter->scope : &engine->global;
+    return run->action->scope == SCOPE_THIS_EMITTER && run->sound->emitter ? &run->sound->emitter->scope
+                                                                           : &engine->global;
 }
 
 void ear_action_run(ear_engine *engine, const action_run *run) {
@@ -81,8 +82,9 @@ void ear_action_run(ear_engine *engine, const action_run *run) {
                                      edition_name(definitions, EAR_KIND_SWITCH, action->target), action->label);
         break;
     case ACTION_SET:
-        (void)ear_scope_write(engine, scope_of(engine, run), edition_name(definitions, EAR_KIND_PARAMETER, action->target),
-                              action->value, action->seconds, true);
+        (void)ear_scope_write(engine, scope_of(engine, run),
+                              edition_name(definitions, EAR_KIND_PARAMETER, action->target), action->value,
+                              action->seconds, true);
         break;
     case ACTION_STATE:
         ear_state_enter(engine, edition_name(definitions, EAR_KIND_STATE, action->target), action->seconds);
@@ -121,13 +123,13 @@ static void forget(ear_engine *engine, pending_action *self) {
 }
 
 void ear_actions_cancel(ear_engine *engine, sound *owner) {
-    LIST_EACH(pending_action, each, &owner->pending, in_sound) {
+    LIST_EACH (pending_action, each, &owner->pending, in_sound) {
         forget(engine, each);
     }
 }
 
 bool ear_actions_precede(const play *waiting) {
-    LIST_EACH(pending_action, each, &waiting->sound->pending, in_sound) {
+    LIST_EACH (pending_action, each, &waiting->sound->pending, in_sound) {
         if (each->action->kind == ACTION_SWITCH &&
             comes_later(&(action_run){.action = each->action, .delay = each->delay}, waiting))
             return true;
@@ -147,9 +149,10 @@ static void add_in_order(list_link *due, pending_action *self) {
 void ear_actions_step(ear_engine *engine, float seconds) {
     list_link due;
     list_init(&due);
-    LIST_EACH(pending_action, each, &engine->pending_actions, in_engine) {
+    LIST_EACH (pending_action, each, &engine->pending_actions, in_engine) {
         if (!each->fresh && !each->sound->pauses)
-            each->seconds_left -= (double)seconds * engine_clock_speed(engine, (ear_clock)each->sound->definition->time);
+            each->seconds_left -=
+                (double)seconds * engine_clock_speed(engine, (ear_clock)each->sound->definition->time);
         each->fresh = false;
         // The margin keeps rounding in the game's frame times from costing a whole update.
         if (each->seconds_left <= 1e-6 + 1e-7 * each->delay)
@@ -161,7 +164,7 @@ void ear_actions_step(ear_engine *engine, float seconds) {
         run.sound->busy = true;
         ear_action_run(engine, &run);
         run.sound->busy = false;
-        LIST_EACH(play, each, &run.sound->plays, in_sound) {
+        LIST_EACH (play, each, &run.sound->plays, in_sound) {
             ear_play_wake_timer(engine, each);
         }
         ear_sound_review(engine, run.sound);

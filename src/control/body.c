@@ -104,7 +104,7 @@ void ear_space_adopt(ear_engine *engine) {
     engine->right_handed = engine_tables(engine)->settings->right_handed;
     for (uint32_t i = 0; i < EAR_MAX_LISTENERS; i++)
         change_hands(engine, &engine->listeners[i].axes);
-    POOL_EACH(emitter, each, &engine->emitters) {
+    POOL_EACH (emitter, each, &engine->emitters) {
         change_hands(engine, &each->axes);
     }
 }

@@ -52,7 +52,9 @@ static tally count_tree(node *self, bool queued) {
 // Returns how many voices the pool would have to hold.
 static inline uint32_t count(play *self) {
     node *root = self->root;
-    tally total = !root ? (tally){0} : root->kind == CONTAINER_CLIP ? count_voice(root, false) : count_tree(root, false);
+    tally total = !root                          ? (tally){0}
+                  : root->kind == CONTAINER_CLIP ? count_voice(root, false)
+                                                 : count_tree(root, false);
     self->wanted = total.wanted;
     self->level = total.level;
     self->distance = total.distance;
@@ -91,7 +93,8 @@ static void pass_over_quietest(play *self) {
         for (node *each = self->voices; each; each = each->voice.next) {
             voice *state = &each->voice;
             float level = state->level * (state->id && state->status == EAR_VOICE_REAL ? STICKINESS : 1);
-            if (state->passed && !state->queued && !state->barred && !each->ended && !each->retired && level > best_level) {
+            if (state->passed && !state->queued && !state->barred && !each->ended && !each->retired &&
+                level > best_level) {
                 best = state;
                 best_level = level;
             }
@@ -178,7 +181,7 @@ static bool make_room_in_pool(ear_engine *engine, const play *self, uint32_t ext
     if (all->held + extra <= all->pool_size)
         return true;
     uint32_t kept = all->persistent_held;
-    LIST_EACH(play, own, &self->sound->plays, in_sound) {
+    LIST_EACH (play, own, &self->sound->plays, in_sound) {
         kept += self->sound->definition->persistent ? 0 : own->held;
     }
     if (kept + extra > all->pool_size)
@@ -203,7 +206,8 @@ static const heap_entry *weakest(budget *all, const bus *under) {
     if (!under)
         return heap_least(&all->real_plays);
     const heap_entry *found = NULL;
-    for (const heap_entry *each = all->real_plays.entries; each != all->real_plays.entries + all->real_plays.count; each++)
+    for (const heap_entry *each = all->real_plays.entries; each != all->real_plays.entries + all->real_plays.count;
+         each++)
         if ((!found || each->key < found->key) && bus_is_under(each->play->bus, under))
             found = each;
     return found;
@@ -315,7 +319,7 @@ void ear_reserve_add(ear_engine *engine, node *fading) {
     if (++all->reserve_count <= all->reserve_size)
         return;
     node *quietest = fading;
-    LIST_EACH(node, each, &all->reserve, voice.in_reserve) {
+    LIST_EACH (node, each, &all->reserve, voice.in_reserve) {
         quietest = each->voice.level < quietest->voice.level ? each : quietest;
     }
     ear_voice_stop(engine->mixer, quietest->voice.id, 0);

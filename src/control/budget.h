@@ -11,9 +11,9 @@ typedef struct budget {
     uint32_t max_real, pool_size, reserve_size;
     uint32_t real, held, persistent_held, mixer_voices;
     uint32_t benched_plays;
-    heap pool;      ///< Every play that is not retired, the first to steal first.
+    heap pool;       ///< Every play that is not retired, the first to steal first.
     heap real_plays; ///< The least important first.
-    heap timers;    ///< By the frame that something is due on.
+    heap timers;     ///< By the frame that something is due on.
     heap scratch;
     /// The plays that each update looks at. The others, wholly virtual for a reason that no value changes, wait for
     /// the ranking.

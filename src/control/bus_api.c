@@ -2,10 +2,10 @@
 #include "control/engine.h"
 
 // Declares `self`, the bus that a public call names, under the lock.
-#define WITH_BUS(engine, id)                                                                                           \
-    HOLD_LOCK(engine);                                                                                                 \
-    bus *self = engine_find(engine, EAR_KIND_BUS, id);                                                                 \
-    if (!self)                                                                                                         \
+#define WITH_BUS(engine, id)                           \
+    HOLD_LOCK(engine);                                 \
+    bus *self = engine_find(engine, EAR_KIND_BUS, id); \
+    if (!self)                                         \
     return EAR_UNKNOWN_ID
 
 ear_result ear_bus_set_volume(ear_engine *engine, ear_id id, float volume_db, float seconds) {

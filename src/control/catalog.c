@@ -1,6 +1,6 @@
 #include "control/engine.h"
 
-#define KIND(table, record, state)                                                                                     \
+#define KIND(table, record, state) \
     { offsetof(bank_tables, table), offsetof(bank_tables, table##_count), sizeof(record), sizeof(state) }
 
 static const struct {

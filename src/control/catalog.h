@@ -6,6 +6,7 @@
 #include "base/list.h"
 #include "base/pool.h"
 
+#include <earshot/bank.h>
 #include <earshot/definitions.h>
 
 enum { KIND_COUNT = EAR_KIND_CLIP + 1 };

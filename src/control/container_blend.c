@@ -3,9 +3,11 @@
 
 static float region_level(const float region[4], ear_shape shape, float x) {
     if (x < region[1])
-        return x <= region[0] ? 0 : shape_gain(shape, (float)(((double)x - region[0]) / ((double)region[1] - region[0])));
+        return x <= region[0] ? 0
+                              : shape_gain(shape, (float)(((double)x - region[0]) / ((double)region[1] - region[0])));
     if (x > region[2])
-        return x >= region[3] ? 0 : shape_gain(shape, (float)(((double)region[3] - x) / ((double)region[3] - region[2])));
+        return x >= region[3] ? 0
+                              : shape_gain(shape, (float)(((double)region[3] - x) / ((double)region[3] - region[2])));
     return 1;
 }
 

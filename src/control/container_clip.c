@@ -110,7 +110,8 @@ void ear_voice_send(ear_engine *engine, node *self, ear_voice_status status) {
         if (mode_changed) {
             bool by_pause = status == EAR_VOICE_PAUSED || before == EAR_VOICE_PAUSED;
             target->mode = mode;
-            target->mode_fade_seconds = by_pause && !self->play->slow_pause ? SHORTEST_FADE_SECONDS : VIRTUAL_FADE_SECONDS;
+            target->mode_fade_seconds =
+                by_pause && !self->play->slow_pause ? SHORTEST_FADE_SECONDS : VIRTUAL_FADE_SECONDS;
         }
         if (mode == VOICE_REAL)
             set_sound(engine, self, target);

@@ -12,8 +12,8 @@ ear_duration ear_layers_estimate(const estimator *from, const bank_container *co
     const bank_tables *tables = &from->edition->tables;
     ear_duration total = {0};
     for (uint32_t i = 0; i < container->children.count; i++)
-        ear_duration_overlay(&total,
-                             ear_estimate(from, &tables->containers[children_of(tables, container)[i].container], loop));
+        ear_duration_overlay(
+            &total, ear_estimate(from, &tables->containers[children_of(tables, container)[i].container], loop));
     return total;
 }
 

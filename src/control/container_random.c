@@ -49,8 +49,8 @@ static ear_duration estimate(const estimator *from, const bank_container *contai
     ear_duration total = {0};
     for (uint32_t i = 0; i < container->children.count; i++) {
         const bank_child *child = &children_of(tables, container)[i];
-        ear_duration one = child->weight > 0 ? ear_estimate(from, &tables->containers[child->container], loop)
-                                             : (ear_duration){0};
+        ear_duration one =
+            child->weight > 0 ? ear_estimate(from, &tables->containers[child->container], loop) : (ear_duration){0};
         if (!one.known)
             continue;
         double shortest = total.known ? fmin(total.shortest, one.shortest) : one.shortest;

@@ -160,14 +160,15 @@ static bool lingers(const ear_engine *engine, const node *self) {
 
 static ear_duration estimate_next(const estimator *from, const bank_container *container, bool loop) {
     const bank_tables *tables = &from->edition->tables;
-    const memo *kept = from->notebook ? ear_memo_find(from->engine, from->notebook, MEMO_CONTAINER, container->key) : NULL;
+    const memo *kept =
+        from->notebook ? ear_memo_find(from->engine, from->notebook, MEMO_CONTAINER, container->key) : NULL;
     sequence_cursor cursor = kept ? kept->cursor : (sequence_cursor){0};
     cursor.step %= pass_length(container, true);
     // A shuffle that is yet to be drawn could begin with any child, as a random container could.
     if (container->order == ORDER_RANDOM && (cursor.step == 0 || !cursor.shuffle))
         return ear_random_kind.estimate(from, container, loop);
-    return ear_estimate(from, &tables->containers[children_of(tables, container)[child_at(container, cursor)].container],
-                        loop);
+    return ear_estimate(
+        from, &tables->containers[children_of(tables, container)[child_at(container, cursor)].container], loop);
 }
 
 static ear_duration estimate(const estimator *from, const bank_container *container, bool loop) {

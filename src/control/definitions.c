@@ -2,11 +2,11 @@
 #include "control/engine.h"
 
 // Declares `self`, the definition that a public call names, under the lock, and clears `*info`.
-#define WITH_DEFINITION(engine, type, kind, id, info)                                                                  \
-    HOLD_LOCK(engine);                                                                                                 \
-    memset(info, 0, sizeof *(info));                                                                                   \
-    const type *self = engine_definition(engine, kind, id);                                                            \
-    if (!self)                                                                                                         \
+#define WITH_DEFINITION(engine, type, kind, id, info)       \
+    HOLD_LOCK(engine);                                      \
+    memset(info, 0, sizeof *(info));                        \
+    const type *self = engine_definition(engine, kind, id); \
+    if (!self)                                              \
     return EAR_UNKNOWN_ID
 
 static bool is_kind(ear_kind kind) {
@@ -14,8 +14,9 @@ static bool is_kind(ear_kind kind) {
 }
 
 ear_id ear_find(ear_engine *engine, ear_kind kind, const char *name) {
-    static const char *const words[KIND_COUNT] = {"event",       "bus",   "parameter",       "switch",      "switch value", "state",
-                                                  "state group", "effect property", "attenuation", "container", "clip"};
+    static const char *const words[KIND_COUNT] = {"event",        "bus",       "parameter",   "switch",
+                                                  "switch value", "state",     "state group", "effect property",
+                                                  "attenuation",  "container", "clip"};
     HOLD_LOCK(engine);
     ear_id id = ear_id_of(name);
     if (!is_kind(kind))
@@ -135,14 +136,15 @@ ear_result ear_attenuation_describe(ear_engine *engine, ear_id id, float distanc
     REQUIRE(is_amount(distance));
     const bank_tables *tables = engine_tables(engine);
     float volume_db = bank_curve_at(tables, self->volume_db, distance);
-    *info = (ear_attenuation_info){.max_distance = self->max_distance,
-                                   .volume_db = volume_db,
-                                   .gain = gain_of_volume(volume_db),
-                                   .low_pass_hz = low_pass_hz_of(curve_or(tables, self->low_pass, distance, INFINITY)),
-                                   .high_pass_hz = high_pass_hz_of(curve_or(tables, self->high_pass, distance, -INFINITY)),
-                                   .spread = curve_or(tables, self->spread, distance, 0),
-                                   .has_low_pass = self->low_pass.count > 0,
-                                   .has_high_pass = self->high_pass.count > 0,
-                                   .has_spread = self->spread.count > 0};
+    *info =
+        (ear_attenuation_info){.max_distance = self->max_distance,
+                               .volume_db = volume_db,
+                               .gain = gain_of_volume(volume_db),
+                               .low_pass_hz = low_pass_hz_of(curve_or(tables, self->low_pass, distance, INFINITY)),
+                               .high_pass_hz = high_pass_hz_of(curve_or(tables, self->high_pass, distance, -INFINITY)),
+                               .spread = curve_or(tables, self->spread, distance, 0),
+                               .has_low_pass = self->low_pass.count > 0,
+                               .has_high_pass = self->high_pass.count > 0,
+                               .has_spread = self->spread.count > 0};
     return EAR_OK;
 }

@@ -26,8 +26,8 @@ void ear_duck_add(ear_engine *engine, bus *target, duck added) {
     engine->mix.stale = engine->mix.moving = true;
 }
 
-void ear_ducks_trigger(ear_engine *engine, const bus *source, float hold, ear_sound holder) {
-    const bank_bus *definition = source->name.definition;
+void ear_ducks_trigger(ear_engine *engine, const bus *trigger, float hold, ear_sound holder) {
+    const bank_bus *definition = trigger->name.definition;
     for (uint32_t i = 0; definition && i < definition->ducks.count; i++) {
         const bank_bus_level *each = &engine_tables(engine)->bus_levels[definition->ducks.first + i];
         ear_duck_add(engine, engine->mix.buses[each->bus],

@@ -12,7 +12,8 @@ static void publish(ear_engine *engine, effect_property *self) {
     const bank_tables *tables = engine_tables(engine);
     const bank_property *definition = self->name.definition;
     if (definition) {
-        uint32_t index = (uint32_t)(definition - tables->properties) - tables->effects[definition->effect].first_property;
+        uint32_t index =
+            (uint32_t)(definition - tables->properties) - tables->effects[definition->effect].first_property;
         ear_mixer_set_effect(engine->mixer, definition->effect, index, value_of(self));
     }
     if (ramp_is_moving(&self->value))
@@ -28,7 +29,7 @@ void ear_property_move(ear_engine *engine, effect_property *self, float target, 
 }
 
 void ear_properties_step(ear_engine *engine, float seconds) {
-    LIST_EACH(effect_property, each, &engine->mix.moving_properties, in_moving) {
+    LIST_EACH (effect_property, each, &engine->mix.moving_properties, in_moving) {
         ramp_step(&each->value, seconds);
         publish(engine, each);
     }

@@ -2,10 +2,10 @@
 #include "control/engine.h"
 
 // Declares `self`, the emitter that a public call names, under the lock.
-#define WITH_EMITTER(engine, handle)                                                                                   \
-    HOLD_LOCK(engine);                                                                                                 \
-    emitter *self = engine_emitter(engine, handle);                                                                    \
-    if (!self)                                                                                                         \
+#define WITH_EMITTER(engine, handle)                \
+    HOLD_LOCK(engine);                              \
+    emitter *self = engine_emitter(engine, handle); \
+    if (!self)                                      \
     return EAR_STALE
 
 static void mark(ear_engine *engine, emitter *self) {
@@ -18,7 +18,8 @@ static double z_sign(const ear_engine *engine) {
 }
 
 point ear_emitter_to_world(const ear_engine *engine, const emitter *self, ear_vector offset) {
-    point world = point_add(point_of(self->body.position), point_of(self->axes.right), (double)offset.x * self->scale.x);
+    point world =
+        point_add(point_of(self->body.position), point_of(self->axes.right), (double)offset.x * self->scale.x);
     world = point_add(world, point_of(self->axes.up), (double)offset.y * self->scale.y);
     return point_add(world, point_of(self->axes.ahead), z_sign(engine) * offset.z * self->scale.z);
 }
@@ -29,7 +30,8 @@ static double along(point apart, ear_vector axis, double scale) {
 
 ear_vector ear_emitter_to_local(const ear_engine *engine, const emitter *self, ear_vector position) {
     point apart = point_add(point_of(position), point_of(self->body.position), -1);
-    return ear_vector_of((point){along(apart, self->axes.right, self->scale.x), along(apart, self->axes.up, self->scale.y),
+    return ear_vector_of((point){along(apart, self->axes.right, self->scale.x),
+                                 along(apart, self->axes.up, self->scale.y),
                                  along(apart, self->axes.ahead, z_sign(engine) * self->scale.z)});
 }
 
@@ -93,7 +95,7 @@ ear_result ear_emitter_destroy(ear_engine *engine, ear_emitter handle) {
     engine->emitter_count--;
     ear_body_give_velocity(engine, &self->body, &(ear_vector){0});
     mark(engine, self);
-    LIST_EACH(sound, each, &self->sounds, in_emitter) {
+    LIST_EACH (sound, each, &self->sounds, in_emitter) {
         if (each->disable_mode == EAR_DISABLE_KEEP)
             ear_sound_end_loops(engine, each, each->emitter_fade);
         else
@@ -160,7 +162,7 @@ ear_result ear_emitter_teleport(ear_engine *engine, ear_emitter handle) {
     WITH_EMITTER(engine, handle);
     ear_body_teleport(engine, &self->body);
     // What was out of range may now be close.
-    LIST_EACH(sound, each, &self->sounds, in_emitter) {
+    LIST_EACH (sound, each, &self->sounds, in_emitter) {
         ear_sound_wake(engine, each);
     }
     return DONE(engine, EAR_CALL_EMITTER_TELEPORT, .emitter = handle);
@@ -193,7 +195,7 @@ ear_result ear_emitter_set_enabled(ear_engine *engine, ear_emitter handle, bool 
     WITH_EMITTER(engine, handle);
     if (self->enabled != enabled) {
         self->enabled = enabled;
-        LIST_EACH(sound, each, &self->sounds, in_emitter) {
+        LIST_EACH (sound, each, &self->sounds, in_emitter) {
             if (each->disable_mode == EAR_DISABLE_PAUSE)
                 ear_sound_hold(engine, each, PAUSE_EMITTER, !enabled);
             else if (each->disable_mode == EAR_DISABLE_STOP && !enabled)

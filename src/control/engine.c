@@ -5,9 +5,10 @@
 
 enum { MIN_RESERVE = 64, MOST_PREPARED = 8192 };
 
-#define POOLS(X)                                                                                                       \
-    X(sounds, sound) X(plays, play) X(nodes, node) X(motions, play_motion) X(spots, spot) X(pendings, pending_action)  \
-    X(emitters, emitter) X(points, named_point) X(values, value) X(memos, memo) X(mix.offsets, state_offset)
+#define POOLS(X)                                                                                     \
+    X(sounds, sound)                                                                                 \
+    X(plays, play) X(nodes, node) X(motions, play_motion) X(spots, spot) X(pendings, pending_action) \
+        X(emitters, emitter) X(points, named_point) X(values, value) X(memos, memo) X(mix.offsets, state_offset)
 
 static uint64_t fresh_seed(const ear_engine *engine) {
     uint64_t seed = scramble((uint64_t)time(NULL)) ^ scramble((uint64_t)(ear_seconds_now() * 1e9) + (uintptr_t)engine);
@@ -36,8 +37,9 @@ static void initialise(ear_engine *engine, const ear_engine_config *config) {
     POOLS(X)
 #undef X
     budget *plays = &engine->budget;
-    list_link *lists[] = {&engine->moving_values, &engine->pending_actions, &engine->untidy, &engine->eventful,
-                          &plays->awake, &plays->reserve, &engine->mix.moving_properties};
+    list_link *lists[] = {
+        &engine->moving_values, &engine->pending_actions,      &engine->untidy, &engine->eventful, &plays->awake,
+        &plays->reserve,        &engine->mix.moving_properties};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_init(lists[i]);
     plays->pool.kind = HEAP_POOL;
@@ -104,11 +106,13 @@ static ear_result check(const ear_engine_config *config) {
     if (!config->bank)
         ear_log(&config->logger, EAR_LOG_ERROR, NULL, "an engine needs a bank");
     else if (config->sample_rate < 8000 || config->sample_rate > 192000)
-        ear_log(&config->logger, EAR_LOG_ERROR, NULL, "sample_rate is %u, and must be 8000 to 192000", config->sample_rate);
+        ear_log(&config->logger, EAR_LOG_ERROR, NULL, "sample_rate is %u, and must be 8000 to 192000",
+                config->sample_rate);
     else if (channels != 1 && channels != 2 && channels != 6 && channels != 8)
         ear_log(&config->logger, EAR_LOG_ERROR, NULL, "channel_count is %u, and must be 1, 2, 6 or 8", channels);
     else if (config->max_notifications > INT32_MAX)
-        ear_log(&config->logger, EAR_LOG_ERROR, NULL, "max_notifications is %u, which is too many", config->max_notifications);
+        ear_log(&config->logger, EAR_LOG_ERROR, NULL, "max_notifications is %u, which is too many",
+                config->max_notifications);
     else
         return EAR_OK;
     return EAR_INVALID;
@@ -139,7 +143,7 @@ void ear_engine_destroy(ear_engine *engine) {
     // The mixer goes first, since its streams may still be reading from the sounds' banks.
     if (engine->mixer)
         ear_mixer_destroy(engine->mixer);
-    POOL_EACH(sound, each, &engine->sounds) {
+    POOL_EACH (sound, each, &engine->sounds) {
         ear_edition_release(engine, each->edition);
     }
     ear_memos_destroy(engine);

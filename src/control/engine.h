@@ -99,23 +99,24 @@ static inline void engine_unlock(ear_engine **engine) {
 }
 
 /// Holds the engine's lock until the end of the block.
-#define HOLD_LOCK(engine)                                                                                              \
+#define HOLD_LOCK(engine) \
     __attribute__((cleanup(engine_unlock), unused)) ear_engine *locked = (lock_acquire(&(engine)->lock), (engine))
 
-#define REQUIRE(condition)                                                                                             \
-    if (!(condition))                                                                                                  \
+#define REQUIRE(condition) \
+    if (!(condition))      \
     return EAR_INVALID
 
-#define TRY(call)                                                                                                      \
-    do {                                                                                                               \
-        ear_result tried = (call);                                                                                     \
-        if (tried != EAR_OK)                                                                                           \
-            return tried;                                                                                              \
+#define TRY(call)                  \
+    do {                           \
+        ear_result tried = (call); \
+        if (tried != EAR_OK)       \
+            return tried;          \
     } while (0)
 
 /// Tells observers of a call that succeeded, given the fields of an ear_call, and is EAR_OK.
-#define DONE(engine, ...)                                                                                              \
-    (__builtin_expect((engine)->observes_calls, 0) ? ear_observe((engine), &(ear_call){.kind = __VA_ARGS__}) : (void)0, \
+#define DONE(engine, ...)                                                                                    \
+    (__builtin_expect((engine)->observes_calls, 0) ? ear_observe((engine), &(ear_call){.kind = __VA_ARGS__}) \
+                                                   : (void)0,                                                \
      EAR_OK)
 
 static inline void engine_trace(ear_engine *engine, ear_trace_kind kind, const sound *about, const node *leaf,

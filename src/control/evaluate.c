@@ -85,8 +85,9 @@ ear_id ear_evaluation_read_switch(evaluation *pass, node *at, uint32_t switch_in
         owner->reads |= ((const variable *)edition_name(pass->edition, EAR_KIND_SWITCH, switch_index))->bit;
         return ear_scope_read_switch(&owner->sound->scope, pass->edition, switch_index);
     }
-    memo *last = pass->dry_run ? ear_memo_find(pass->engine, &owner->notebook, MEMO_SWITCH_RANGE, definition->name.id)
-                               : ear_memo_open(pass->engine, &owner->notebook, MEMO_SWITCH_RANGE, definition->name.id, 0);
+    memo *last = pass->dry_run
+                     ? ear_memo_find(pass->engine, &owner->notebook, MEMO_SWITCH_RANGE, definition->name.id)
+                     : ear_memo_open(pass->engine, &owner->notebook, MEMO_SWITCH_RANGE, definition->name.id, 0);
     uint32_t range = ear_switch_range(tables, definition, ear_evaluation_read(pass, at, definition->driven_by),
                                       last ? last->range : BANK_NONE);
     if (last && !pass->dry_run)
@@ -158,7 +159,8 @@ static inline double place_voice(evaluation *pass, node *self, const bank_attenu
     if (attenuation->low_pass.count)
         shaped->low_pass = min_float(shaped->low_pass, bank_curve_at(tables, attenuation->low_pass, heard->distance));
     if (attenuation->high_pass.count)
-        shaped->high_pass = max_float(shaped->high_pass, bank_curve_at(tables, attenuation->high_pass, heard->distance));
+        shaped->high_pass =
+            max_float(shaped->high_pass, bank_curve_at(tables, attenuation->high_pass, heard->distance));
     state->pan = heard->pan;
     state->distance = heard->nearest;
     state->too_far = heard->nearest > attenuation->max_distance * (state->too_far ? RETURN_INSIDE : 1);
@@ -197,8 +199,8 @@ static void evaluate_voice(evaluation *pass, node *self, shaping shaped, fader_i
         state->too_far = false;
     }
     octaves = octaves > LOWEST_OCTAVES ? (octaves < HIGHEST_OCTAVES ? octaves : HIGHEST_OCTAVES) : LOWEST_OCTAVES;
-    double step = (octaves == 0 ? 1 : exp2_exact(octaves)) * state->clip->rate * pass->engine->step_per_hz;
-    state->step = (uint64_t)(int64_t)(step + 0.5);
+    double frames = (octaves == 0 ? 1 : exp2_exact(octaves)) * state->clip->rate * pass->engine->step_per_hz;
+    state->step = (uint64_t)(int64_t)(frames + 0.5);
     state->gain = min_float(shaped.gain, MAX_GAIN);
     state->low_pass = shaped.low_pass;
     state->high_pass = shaped.high_pass;

@@ -16,10 +16,10 @@ static bool shares_emitter_limit(const sound *owner, const sound *other) {
 
 static uint32_t count_on_emitter(const sound *owner) {
     uint32_t count = 0;
-    LIST_EACH(sound, other, &owner->emitter->sounds, in_emitter) {
+    LIST_EACH (sound, other, &owner->emitter->sounds, in_emitter) {
         if (!shares_emitter_limit(owner, other))
             continue;
-        LIST_EACH(play, each, &other->plays, in_sound) {
+        LIST_EACH (play, each, &other->plays, in_sound) {
             count += list_is_linked(&each->in_event);
         }
     }
@@ -59,10 +59,10 @@ static void consider(ear_engine *engine, const sound *thief, play *each, candida
 
 static play *victim_on_emitter(ear_engine *engine, const sound *thief) {
     candidate best = {0};
-    LIST_EACH(sound, other, &thief->emitter->sounds, in_emitter) {
+    LIST_EACH (sound, other, &thief->emitter->sounds, in_emitter) {
         if (!shares_emitter_limit(thief, other))
             continue;
-        LIST_EACH(play, each, &other->plays, in_sound) {
+        LIST_EACH (play, each, &other->plays, in_sound) {
             consider(engine, thief, each, &best);
         }
     }
@@ -72,7 +72,7 @@ static play *victim_on_emitter(ear_engine *engine, const sound *thief) {
 static play *victim_anywhere(ear_engine *engine, const sound *thief) {
     candidate best = {0};
     bool takes_oldest = thief->definition->steal == EAR_STEAL_OLDEST || thief->definition->steal == EAR_STEAL_NONE;
-    LIST_EACH(play, each, &thief->event->plays, in_event) {
+    LIST_EACH (play, each, &thief->event->plays, in_event) {
         consider(engine, thief, each, &best);
         if (best.play && takes_oldest)
             break;

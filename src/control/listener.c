@@ -9,16 +9,16 @@ typedef struct one_hearing {
     point direction; ///< Of unit length, or zero.
 } one_hearing;
 
-static inline one_hearing hear_one(const listener *self, const bank_tables *tables,
-                                   const bank_attenuation *attenuation, const source *from) {
+static inline one_hearing hear_one(const listener *self, const bank_tables *tables, const bank_attenuation *attenuation,
+                                   const source *from) {
     point apart = from->has_place ? point_add(from->position, point_of(self->body.position), -1) : (point){0};
     double distance = sqrt(point_dot(apart, apart));
     one_hearing heard = {.distance = (float)(distance < FURTHEST ? distance : FURTHEST)};
     if (distance > 1e-9)
         heard.direction = point_add((point){0}, apart, 1 / distance);
-    heard.gain = self->weight * (attenuation
-                                     ? gain_of_volume(bank_curve_at(tables, attenuation->volume_db, heard.distance))
-                                     : 1 / (1 + heard.distance));
+    heard.gain =
+        self->weight * (attenuation ? gain_of_volume(bank_curve_at(tables, attenuation->volume_db, heard.distance))
+                                    : 1 / (1 + heard.distance));
     return heard;
 }
 
@@ -51,7 +51,8 @@ static one_hearing hear_several(const ear_engine *engine, const bank_tables *tab
         ahead += (double)own.ahead * each[i].gain;
         if (self->weight > 0)
             heard->nearest = min_float(heard->nearest, each[i].distance);
-        if (each[i].gain > each[best].gain || (each[i].gain == each[best].gain && each[i].distance < each[best].distance))
+        if (each[i].gain > each[best].gain ||
+            (each[i].gain == each[best].gain && each[i].distance < each[best].distance))
             best = i;
     }
     if (*loudest >= engine->listener_count || each[best].gain >= each[*loudest].gain * one_decibel)

@@ -59,7 +59,7 @@ void ear_notebook_clear(ear_engine *engine, notebook *book) {
 }
 
 void ear_memos_destroy(ear_engine *engine) {
-    POOL_EACH(memo, each, &engine->memos) {
+    POOL_EACH (memo, each, &engine->memos) {
         release_picks(engine, each);
     }
     ear_release(&engine->allocator, engine->memo_index.entries);

@@ -20,7 +20,7 @@ void ear_mix_step(ear_engine *engine, float seconds) {
         self->moving |= ramp_step(&self->buses[i]->volume_db, seconds);
         self->moving |= ear_ducks_step(engine, self->buses[i], seconds);
     }
-    POOL_EACH(state_offset, each, &self->offsets) {
+    POOL_EACH (state_offset, each, &self->offsets) {
         self->moving |= ramp_step(&each->db, seconds);
     }
 }
@@ -56,7 +56,7 @@ static void gather_offsets_and_solos(mix *self) {
     }
     for (uint32_t i = self->bus_count - 1; self->any_solo && i > 0; i--)
         self->buses[i]->parent->passes_solo |= self->buses[i]->solo || self->buses[i]->passes_solo;
-    POOL_EACH(state_offset, each, &self->offsets) {
+    POOL_EACH (state_offset, each, &self->offsets) {
         each->bus->state_offset_db += (float)each->db.value;
     }
 }
@@ -82,7 +82,8 @@ static void refresh_bus(ear_engine *engine, bus *self) {
     shaping shaped = follow_curves(engine, definition->curves);
     self->curve_gain = shaped.gain;
     float level = gain_of_volume((float)self->volume_db.value) * gain_of_control(self->state_offset_db) *
-                  gain_of_volume(self->player_volume_db) * self->multiplier * gain_of_volume(self->duck_db) * shaped.gain;
+                  gain_of_volume(self->player_volume_db) * self->multiplier * gain_of_volume(self->duck_db) *
+                  shaped.gain;
     level = min_float(level, MAX_GAIN);
     bool changed = level != self->level;
     self->level = level;

@@ -132,8 +132,8 @@ float ear_bus_gain_toward(const bus *from, const bus *to);
 float ear_bus_send_level(const ear_engine *engine, const bank_send *send);
 void ear_bus_move_volume(ear_engine *engine, bus *self, float volume_db, float seconds);
 
-/// Ducks every target of `source`, for `hold` seconds or, if `holder` is not null, while that sound lasts.
-void ear_ducks_trigger(ear_engine *engine, const bus *source, float hold, ear_sound holder);
+/// Ducks every target of `trigger`, for `hold` seconds or, if `holder` is not null, while that sound lasts.
+void ear_ducks_trigger(ear_engine *engine, const bus *trigger, float hold, ear_sound holder);
 void ear_duck_add(ear_engine *engine, bus *target, duck added);
 
 /// Moves a bus's ducks on, and returns whether any is left.

@@ -35,7 +35,7 @@ static void list_buses(const pool *all, const edition *next, bus **listed, bool 
         listed[count] = edition_name(next, EAR_KIND_BUS, count);
         seen[listed[count]->name.item.slot] = true;
     }
-    POOL_EACH(bus, each, all) {
+    POOL_EACH (bus, each, all) {
         if (!seen[each->name.item.slot])
             listed[count++] = each;
     }

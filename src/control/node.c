@@ -5,10 +5,10 @@
 enum { MAX_NODES = 4 * BANK_MAX_PLAY_NODES };
 
 const node_kind *const ear_node_kinds[NODE_KIND_COUNT] = {
-    [CONTAINER_CLIP] = &ear_clip_kind,     [CONTAINER_USE] = &ear_layers_kind,
-    [CONTAINER_LAYERS] = &ear_layers_kind, [CONTAINER_RANDOM] = &ear_random_kind,
+    [CONTAINER_CLIP] = &ear_clip_kind,         [CONTAINER_USE] = &ear_layers_kind,
+    [CONTAINER_LAYERS] = &ear_layers_kind,     [CONTAINER_RANDOM] = &ear_random_kind,
     [CONTAINER_SEQUENCE] = &ear_sequence_kind, [CONTAINER_SWITCH] = &ear_switch_kind,
-    [CONTAINER_BLEND] = &ear_blend_kind,   [NODE_STEP] = &ear_step_kind,
+    [CONTAINER_BLEND] = &ear_blend_kind,       [NODE_STEP] = &ear_step_kind,
     [NODE_BRANCH] = &ear_branch_kind,
 };
 

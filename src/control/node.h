@@ -45,9 +45,9 @@ typedef struct voice {
     uint8_t status;
     bool spatial, keeps_channels;
     bool too_far;
-    bool queued;  ///< It is in a later step of a sequence.
-    bool passed;  ///< Its play is over the cap alone, and others in it matter more.
-    float level;  ///< As heard by its loudest path.
+    bool queued; ///< It is in a later step of a sequence.
+    bool passed; ///< Its play is over the cap alone, and others in it matter more.
+    float level; ///< As heard by its loudest path.
     float distance;
     float gain, low_pass, high_pass;
     pan pan;
@@ -66,7 +66,7 @@ typedef struct sequence {
 } sequence;
 
 typedef struct step {
-    gate_id join; ///< Opens when its child has ended and its gap has passed. 0 if nothing follows.
+    gate_id join;   ///< Opens when its child has ended and its gap has passed. 0 if nothing follows.
     uint32_t holds; ///< How many nodes under it may yet start more voices.
     float speed;
     bool has_gap;
@@ -99,7 +99,7 @@ typedef struct node {
         selection selection;
         struct {
             float by, follow;
-        } blend; ///< Its parameters, as this pass read them.
+        } blend;   ///< Its parameters, as this pass read them.
         fade fade; ///< A branch's.
     };
 } node;
@@ -110,7 +110,7 @@ typedef struct evaluation {
     play *play;
     const edition *edition;
     source source;
-    float speed; ///< 0 while the play is paused, else 1.
+    float speed;   ///< 0 while the play is paused, else 1.
     bool restless; ///< The result will change with time alone.
     bool dry_run;  ///< For a query: nothing is remembered.
     // The last hearing, which the next voice will most often share.
@@ -200,7 +200,6 @@ ear_id ear_evaluation_read_switch(evaluation *pass, node *at, uint32_t switch_in
 /// The same outside a pass.
 float ear_node_read(ear_engine *engine, node *at, const variable *parameter);
 ear_id ear_node_read_switch(ear_engine *engine, node *at, uint32_t switch_index, bool remember);
-
 
 estimator ear_estimator(const ear_engine *engine, const edition *definitions, const scope *values,
                         const emitter *source_emitter, bool seeded);

@@ -97,7 +97,8 @@ ear_result ear_switch_set(ear_engine *engine, ear_scope handle, ear_id switch_id
 
 // Built-in parameters and hysteresis belong to a play, so a sound's scope answers for its first.
 static play *first_play(ear_scope handle, scope *found) {
-    return handle.kind == EAR_SCOPE_SOUND ? LIST_FIRST(play, &CONTAINER_OF(found, sound, scope)->plays, in_sound) : NULL;
+    return handle.kind == EAR_SCOPE_SOUND ? LIST_FIRST(play, &CONTAINER_OF(found, sound, scope)->plays, in_sound)
+                                          : NULL;
 }
 
 static ear_parameter_value parameter_value(ear_engine *engine, ear_scope handle, scope *from, const variable *wanted) {

@@ -76,8 +76,10 @@ static bool place(ear_engine *engine, sound *self, const ear_post_options *optio
 }
 
 static void fill(ear_engine *engine, sound *self, const ear_post_options *options) {
-    static const float weights[] = {
-        [EAR_PRIORITY_LOW] = 0.125f, [EAR_PRIORITY_MEDIUM] = 0.25f, [EAR_PRIORITY_HIGH] = 0.5f, [EAR_PRIORITY_CRITICAL] = 1};
+    static const float weights[] = {[EAR_PRIORITY_LOW] = 0.125f,
+                                    [EAR_PRIORITY_MEDIUM] = 0.25f,
+                                    [EAR_PRIORITY_HIGH] = 0.5f,
+                                    [EAR_PRIORITY_CRITICAL] = 1};
     self->edition = engine->catalog.current;
     self->edition->users++;
     self->definition = self->event->name.definition;
@@ -131,14 +133,16 @@ static ear_end_reason admit(ear_engine *engine, sound *self, const ear_post_opti
     memo *last = cools_emitter ? ear_memo_find(engine, &from->notebook, MEMO_COOLDOWN, self->event->name.id) : NULL;
     // A reload can change an event's clock, and a time from the other one means nothing.
     bool on_same_clock = self->event->posted_on == definition->time + 1;
-    if (on_same_clock && (is_cooling(now, self->event->posted_at, definition->cooldown) ||
-                          (last && now >= last->posted_at && is_cooling(now, last->posted_at, definition->cooldown_per_emitter))))
+    if (on_same_clock &&
+        (is_cooling(now, self->event->posted_at, definition->cooldown) ||
+         (last && now >= last->posted_at && is_cooling(now, last->posted_at, definition->cooldown_per_emitter))))
         return EAR_REFUSED_COOLDOWN;
     if (definition->steal == EAR_STEAL_NONE && count_plays(self) && !ear_instances_fit(self, count_plays(self)))
         return EAR_REFUSED_LIMIT;
     if (!place(engine, self, options) ||
         (options->value_count && ear_scope_write_all(engine, &self->scope, options->values, options->value_count)) ||
-        (cools_emitter && !last && !(last = ear_memo_open(engine, &from->notebook, MEMO_COOLDOWN, self->event->name.id, 0)))) {
+        (cools_emitter && !last &&
+         !(last = ear_memo_open(engine, &from->notebook, MEMO_COOLDOWN, self->event->name.id, 0)))) {
         ear_warn_out_of_memory(engine);
         return EAR_REFUSED_OUT_OF_MEMORY;
     }
@@ -215,7 +219,7 @@ ear_sound ear_post(ear_engine *engine, ear_id id, const ear_post_options *option
 }
 
 static bool has_live_play(const sound *self) {
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         if (!each->stopping)
             return true;
     }
@@ -239,7 +243,7 @@ ear_sound ear_crossfade(ear_engine *engine, ear_sound from, ear_id id, const ear
     sound *old = engine_sound(engine, from);
     if (old && old != self && (has_live_play(self) || list_is_empty(&self->plays))) {
         ear_actions_cancel(engine, old);
-        LIST_EACH(play, each, &old->plays, in_sound) {
+        LIST_EACH (play, each, &old->plays, in_sound) {
             ear_play_fade_out(engine, each, seconds, shape, (ear_clock)self->definition->time);
         }
         if (list_is_empty(&old->plays))

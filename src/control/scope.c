@@ -78,7 +78,7 @@ static inline void follow(ear_engine *engine, value *self, float seconds, bool a
 }
 
 void ear_values_step(ear_engine *engine, float seconds) {
-    LIST_EACH(value, moving, &engine->moving_values, in_moving) {
+    LIST_EACH (value, moving, &engine->moving_values, in_moving) {
         ramp_step(&moving->written, seconds);
         follow(engine, moving, seconds, false);
     }
@@ -145,8 +145,9 @@ ear_result ear_scope_write_all(ear_engine *engine, scope *self, const ear_value 
     for (const ear_value *each = values; each != values + count; each++) {
         variable *parameter = engine_find(engine, EAR_KIND_PARAMETER, each->id);
         ear_result result =
-            parameter ? ear_scope_write(engine, self, parameter, each->number, 0, true)
-                      : ear_scope_write_switch(engine, self, engine_find(engine, EAR_KIND_SWITCH, each->id), each->value);
+            parameter
+                ? ear_scope_write(engine, self, parameter, each->number, 0, true)
+                : ear_scope_write_switch(engine, self, engine_find(engine, EAR_KIND_SWITCH, each->id), each->value);
         if (result == EAR_OUT_OF_MEMORY)
             return result;
     }
@@ -230,7 +231,7 @@ void ear_variables_adopt(ear_engine *engine) {
         switch_variable->is_switch = true;
     }
     // Ranges may have changed under the values.
-    POOL_EACH(value, each, &engine->values) {
+    POOL_EACH (value, each, &engine->values) {
         if (each->state != VALUE_UNSET && !each->variable->is_switch) {
             each->heard = clamp_float(each->heard, each->variable->min, each->variable->max);
             follow(engine, each, 0, false);

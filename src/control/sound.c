@@ -37,7 +37,7 @@ void ear_sound_review(ear_engine *engine, sound *self) {
     if (self->stopping)
         return;
     ear_end_reason reason = EAR_END_STOPPED;
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         if ((!each->stopping && !each->leaving) || each->reason >= EAR_REFUSED_INVALID)
             return;
         reason = each->reason;
@@ -49,7 +49,7 @@ void ear_sound_end(ear_engine *engine, sound *self, float fade_seconds, ear_end_
     if (!self->stopping)
         announce_stopping(engine, self, reason);
     ear_actions_cancel(engine, self);
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         ear_play_stop(engine, each, fade_seconds, reason);
     }
     ear_sound_review(engine, self);
@@ -57,7 +57,7 @@ void ear_sound_end(ear_engine *engine, sound *self, float fade_seconds, ear_end_
 
 void ear_sound_end_loops(ear_engine *engine, sound *self, float fade_seconds) {
     self->loops_ended = true;
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         if (each->root && !each->retired && !ear_node_stop_loops(engine, each->root, fade_seconds))
             ear_play_stop(engine, each, fade_seconds, EAR_END_EMITTER);
     }
@@ -65,7 +65,7 @@ void ear_sound_end_loops(ear_engine *engine, sound *self, float fade_seconds) {
 
 void ear_sound_hold(ear_engine *engine, sound *self, uint8_t pause, bool held) {
     self->pauses = (uint8_t)(held ? self->pauses | pause : self->pauses & ~pause);
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         if (pause == PAUSE_OWN)
             each->own_pauses = held ? PAUSE_OWN : 0;
         if (play_pauses(each) != each->pauses)
@@ -75,7 +75,7 @@ void ear_sound_hold(ear_engine *engine, sound *self, uint8_t pause, bool held) {
 
 void ear_sound_wake(ear_engine *engine, sound *self) {
     self->scope.changed = engine_stamp(engine);
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         if (!each->retired)
             list_add(&engine->budget.awake, &each->in_awake);
     }

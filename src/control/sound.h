@@ -70,12 +70,12 @@ struct play {
     bool waiting;   ///< For its delay.
     bool leaving;   ///< It is being crossfaded out.
     bool stopping, retired;
-    bool benched; ///< A cap keeps it virtual.
-    bool grew;    ///< A sequence has queued a step that is yet to be evaluated.
+    bool benched;       ///< A cap keeps it virtual.
+    bool grew;          ///< A sequence has queued a step that is yet to be evaluated.
     uint8_t own_pauses; ///< PAUSE_OWN, or none.
     uint8_t pauses;     ///< All that held it when it was last evaluated.
     uint8_t bench_status;
-    bool slow_pause; ///< Its last pause was a bus's or an emitter's.
+    bool slow_pause;  ///< Its last pause was a bus's or an emitter's.
     uint32_t held;    ///< Voices, as the pool counts them.
     uint32_t wanted;  ///< Those of them that nothing but a cap keeps virtual.
     uint32_t granted; ///< Those of them that are real.

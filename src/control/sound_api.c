@@ -2,17 +2,17 @@
 #include "control/engine.h"
 
 // Declares `self`, the sound that a public call names, under the lock and as of the last mix.
-#define WITH_SOUND(engine, handle)                                                                                     \
-    HOLD_LOCK(engine);                                                                                                 \
-    ear_collect(engine);                                                                                               \
-    sound *self = engine_sound(engine, handle);                                                                        \
-    if (!self)                                                                                                         \
+#define WITH_SOUND(engine, handle)              \
+    HOLD_LOCK(engine);                          \
+    ear_collect(engine);                        \
+    sound *self = engine_sound(engine, handle); \
+    if (!self)                                  \
     return EAR_STALE
 
 // The same, and `at`, one of its positions.
-#define WITH_SPOT(engine, handle, index)                                                                               \
-    WITH_SOUND(engine, handle);                                                                                        \
-    spot *at = spot_at(self, index);                                                                                   \
+#define WITH_SPOT(engine, handle, index) \
+    WITH_SOUND(engine, handle);          \
+    spot *at = spot_at(self, index);     \
     REQUIRE(at)
 
 static spot *spot_at(sound *self, uint32_t index) {
@@ -42,7 +42,7 @@ ear_result ear_sound_set_paused(ear_engine *engine, ear_sound handle, bool pause
 ear_result ear_sound_seek(ear_engine *engine, ear_sound handle, double seconds) {
     WITH_SOUND(engine, handle);
     REQUIRE(is_amount(seconds));
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         for (node *leaf = each->voices; leaf; leaf = leaf->voice.next)
             if (node_is_current(leaf))
                 ear_voice_move(engine, leaf, fmin(seconds, 1e9));
@@ -125,7 +125,7 @@ ear_result ear_position_move(ear_engine *engine, ear_sound handle, uint32_t inde
 }
 
 static void refresh_plays(ear_engine *engine, sound *self) {
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         ear_play_refresh(engine, each);
     }
 }
@@ -143,7 +143,7 @@ ear_result ear_position_stop(ear_engine *engine, ear_sound handle, uint32_t inde
     at->stopped = true;
     // A play that follows the nearest position moves on to another, if there is one.
     refresh_plays(engine, self);
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         if (each->spot->stopped && each->spot == at)
             ear_play_stop(engine, each, fade_seconds, EAR_END_STOPPED);
     }
@@ -154,7 +154,7 @@ ear_result ear_stop_all(ear_engine *engine, float fade_seconds) {
     HOLD_LOCK(engine);
     REQUIRE(is_amount(fade_seconds));
     ear_collect(engine);
-    POOL_EACH(sound, each, &engine->sounds) {
+    POOL_EACH (sound, each, &engine->sounds) {
         ear_sound_end(engine, each, fade_seconds, EAR_END_STOPPED);
     }
     return DONE(engine, EAR_CALL_STOP_ALL, .numbers = {fade_seconds});
@@ -163,7 +163,7 @@ ear_result ear_stop_all(ear_engine *engine, float fade_seconds) {
 ear_result ear_set_all_paused(ear_engine *engine, bool paused) {
     HOLD_LOCK(engine);
     ear_collect(engine);
-    POOL_EACH(sound, each, &engine->sounds) {
+    POOL_EACH (sound, each, &engine->sounds) {
         ear_sound_hold(engine, each, PAUSE_ALL, paused);
     }
     return DONE(engine, EAR_CALL_SET_ALL_PAUSED, .flag = paused);
@@ -184,7 +184,7 @@ static const node *first_voice(const node *from) {
 static void describe_plays(const ear_engine *engine, const sound *self, ear_sound_info *info) {
     const node *first = NULL;
     info->paused = self->pauses || !list_is_empty(&self->plays);
-    LIST_EACH(play, each, &self->plays, in_sound) {
+    LIST_EACH (play, each, &self->plays, in_sound) {
         info->paused &= play_pauses(each) != 0;
         info->voices += each->held;
         info->real_voices += each->granted;
@@ -206,14 +206,15 @@ ear_result ear_sound_get(ear_engine *engine, ear_sound handle, ear_sound_info *i
     const play *first = LIST_FIRST(play, &self->plays, in_sound);
     bool moving = false;
     source from = first ? ear_play_source(engine, first, &moving) : ear_spot_source(engine, self, &self->spot, &moving);
-    *info = (ear_sound_info){.event = self->event_id,
-                             .emitter = emitter_handle(self->emitter),
-                             .tag = self->tag,
-                             .volume_db = self->volume_db,
-                             .pitch_cents = self->pitch_cents,
-                             .position = from.has_place ? ear_vector_of(from.position) : engine->listeners[0].body.position,
-                             .position_count = self->spot_count,
-                             .stopping = self->stopping};
+    *info =
+        (ear_sound_info){.event = self->event_id,
+                         .emitter = emitter_handle(self->emitter),
+                         .tag = self->tag,
+                         .volume_db = self->volume_db,
+                         .pitch_cents = self->pitch_cents,
+                         .position = from.has_place ? ear_vector_of(from.position) : engine->listeners[0].body.position,
+                         .position_count = self->spot_count,
+                         .stopping = self->stopping};
     describe_plays(engine, self, info);
     info->playing = !info->paused;
     info->is_virtual = info->voices && !info->real_voices;

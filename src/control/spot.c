@@ -8,7 +8,8 @@ void ear_spot_put(const ear_engine *engine, const sound *owner, spot *self, ear_
     if (!attached && self->kind == SPOT_IN_WORLD)
         ear_body_move(engine, &self->body, position);
     else
-        ear_body_place(engine, &self->body, attached ? ear_emitter_to_local(engine, owner->emitter, position) : position);
+        ear_body_place(engine, &self->body,
+                       attached ? ear_emitter_to_local(engine, owner->emitter, position) : position);
     self->kind = attached ? SPOT_ON_EMITTER : SPOT_IN_WORLD;
 }
 
@@ -35,7 +36,8 @@ source ear_play_source(const ear_engine *engine, const play *self, bool *moving)
         return found;
     double part = (engine->seconds[EAR_CLOCK_UNSCALED] - self->motion->glided_at) / GLIDE_SECONDS;
     if (part < 1) {
-        found.position = point_add(found.position, self->motion->glide, shape_gain(EAR_SHAPE_S_CURVE, (float)(1 - part)));
+        found.position =
+            point_add(found.position, self->motion->glide, shape_gain(EAR_SHAPE_S_CURVE, (float)(1 - part)));
         *moving = true;
     }
     return found;

@@ -49,7 +49,7 @@ static state_group *group_of(const ear_engine *engine, const bank_state *state) 
 }
 
 void ear_states_adopt(ear_engine *engine) {
-    POOL_EACH(state_group, group, &engine->catalog.pools[EAR_KIND_STATE_GROUP]) {
+    POOL_EACH (state_group, group, &engine->catalog.pools[EAR_KIND_STATE_GROUP]) {
         if (group->active && (!group->active->definition || group_of(engine, group->active->definition) != group))
             group->active = NULL;
         for (state_offset *each = group->offsets; each; each = each->next) {
@@ -74,14 +74,14 @@ void ear_state_enter(ear_engine *engine, const named *name, float seconds) {
     for (uint32_t i = state->buses.first; !state->offset_mode && i < state->buses.first + state->buses.count; i++)
         ear_bus_move_volume(engine, engine->mix.buses[levels[i].bus], levels[i].db, seconds);
     for (uint32_t i = state->switches.first; i < state->switches.first + state->switches.count; i++)
-        (void)ear_scope_write_switch(engine, &engine->global, edition_name(current, EAR_KIND_SWITCH, settings[i].target),
-                                     settings[i].label);
+        (void)ear_scope_write_switch(engine, &engine->global,
+                                     edition_name(current, EAR_KIND_SWITCH, settings[i].target), settings[i].label);
     for (uint32_t i = state->parameters.first; i < state->parameters.first + state->parameters.count; i++)
         (void)ear_scope_write(engine, &engine->global, edition_name(current, EAR_KIND_PARAMETER, settings[i].target),
                               settings[i].value, seconds, true);
     for (uint32_t i = state->properties.first; i < state->properties.first + state->properties.count; i++)
-        ear_property_move(engine, edition_name(current, EAR_KIND_EFFECT_PROPERTY, settings[i].target), settings[i].value,
-                          seconds);
+        ear_property_move(engine, edition_name(current, EAR_KIND_EFFECT_PROPERTY, settings[i].target),
+                          settings[i].value, seconds);
 }
 
 void ear_state_leave(ear_engine *engine, state_group *group, float seconds) {

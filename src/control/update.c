@@ -73,7 +73,7 @@ void ear_sweep(ear_engine *engine, bool all) {
         for (uint32_t i = 0; i < plays->pool.count; i++)
             sweep_play(engine, plays->pool.entries[i].play, &growing_end);
     } else {
-        LIST_EACH(play, each, &plays->awake, in_awake) {
+        LIST_EACH (play, each, &plays->awake, in_awake) {
             sweep_play(engine, each, &growing_end);
         }
     }
@@ -109,7 +109,7 @@ ear_result ear_update(ear_engine *engine, float seconds) {
     REQUIRE(is_amount(seconds));
     (void)DONE(engine, EAR_CALL_UPDATE, .numbers = {seconds});
     ear_collect(engine);
-    LIST_EACH(node, each, &engine->eventful, voice.in_eventful) {
+    LIST_EACH (node, each, &engine->eventful, voice.in_eventful) {
         ear_voice_tell(engine, each);
     }
     advance_clocks(engine, seconds);
