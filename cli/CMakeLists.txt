@@ -12,4 +12,6 @@ else()
   target_sources(earshot-cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/none.c)
 endif()
 
-target_sources(earshot-cli PRIVATE build.c id_header.c)
+target_sources(earshot-cli PRIVATE build.c check.c id_header.c init.c schema.c starter.c)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+target_link_libraries(earshot-cli PRIVATE PkgConfig::JANSSON)

@@ -21,11 +21,6 @@ static void guard_input(void *user, const char *path, touched_kind kind) {
             job->overwritten_input = job->paths[i];
 }
 
-static void show_progress(void *user, const char *step, double fraction) {
-    (void)user;
-    progress_show(step, fraction);
-}
-
 static bool write_bytes(void *stream, const void *bytes, size_t size) {
     return fwrite(bytes, 1, size, stream) == size;
 }
@@ -66,7 +61,7 @@ static int run_build(const arguments *given) {
         return failure("'%s' is a bank already; build takes a project", path);
     build_job job = {.paths = paths};
     ear_result result =
-        ear_project_open(&job.project, path, &(project_options){guard_input, show_progress, &job, NULL});
+        ear_project_open(&job.project, path, &(project_options){guard_input, progress_hook, &job, NULL});
     ear_project_log(&job.project, result, &terminal_logger);
     if (job.overwritten_input)
         failure("'%s' is one of the project's own files, so it is not overwritten", job.overwritten_input);

@@ -71,6 +71,9 @@ void pass_on_interrupt(void);
 /// like, with `fraction` from 0 to 1.
 void progress_show(const char *label, double fraction);
 
+/// The same, as a project's hook.
+void progress_hook(void *user, const char *label, double fraction);
+
 /// Wipes the bar. Call it before printing anything.
 void progress_clear(void);
 

@@ -30,6 +30,11 @@ void progress_show(const char *label, double fraction) {
     bar_drawn = true;
 }
 
+void progress_hook(void *user, const char *label, double fraction) {
+    (void)user;
+    progress_show(label, fraction);
+}
+
 void progress_clear(void) {
     if (atomic_exchange(&bar_drawn, false))
         (void)fputs("\r\033[K", stderr);

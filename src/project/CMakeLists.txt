@@ -6,6 +6,8 @@ target_sources(earshot-project PRIVATE attenuations.c blends.c bus_order.c buses
                                        project.c sections.c states.c storage.c switches.c)
 target_sources(earshot-project PRIVATE audio_chunks.c audio_decode.c audio_file.c audio_mp3.c audio_xiph.c clip_cache.c)
 
+target_sources(earshot-project PRIVATE advice.c advice_actions.c advice_blends.c advice_clips.c advice_containers.c)
+
 # For realpath() and madvise().
-set_source_files_properties(audio_file.c clips.c TARGET_DIRECTORY earshot-project PROPERTIES
+set_source_files_properties(advice_clips.c audio_file.c clips.c TARGET_DIRECTORY earshot-project PROPERTIES
                             COMPILE_DEFINITIONS _DEFAULT_SOURCE)

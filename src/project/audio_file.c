@@ -164,6 +164,7 @@ static int by_frame(const void *left, const void *right) {
 static void settle_metadata(const audio_reading *self) {
     audio_file *audio = self->audio;
     uint64_t end = self->loop_end && self->loop_end < audio->frame_count ? self->loop_end : audio->frame_count;
+    audio->has_loop_points = (self->loop_start || self->loop_end) && self->loop_start < end;
     audio->loop_start = self->loop_start < end ? (uint32_t)self->loop_start : 0;
     audio->loop_end = self->loop_start < end ? (uint32_t)end : audio->frame_count;
     if (audio->marker_count)

@@ -22,7 +22,8 @@ typedef struct audio_file {
     sample_format format;
     uint32_t channel_count, rate, frame_count;
     uint32_t loop_start, loop_end; ///< The file's loop, or all of it.
-    audio_marker *markers;         ///< In order.
+    bool has_loop_points;
+    audio_marker *markers; ///< In order.
     uint32_t marker_count;
     char fault[160]; ///< Words that follow the file's name, such as "is empty".
 } audio_file;

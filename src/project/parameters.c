@@ -32,7 +32,7 @@ static const field parameter_fields[] = {
     {"ease", FIELD_NODE, AT(parameter_draft, ease), .schema = "slew", .help = "Seconds to close 95% of a change."},
     {"rate", FIELD_NODE, AT(parameter_draft, rate), .schema = "slew", .help = "The most that it moves in a second."},
     {"bypass_slew_while", FIELD_TEXT, AT(parameter_draft, bypass),
-     .help = "A parameter that turns the ease or rate off while it is set."},
+     .help = "A parameter that turns the ease or rate off while it is 0.5 or more."},
 };
 const field_table ear_parameter_fields = FIELD_TABLE(parameter_fields);
 

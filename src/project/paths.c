@@ -1,5 +1,6 @@
 #include "project/paths.h"
 
+#include "base/memory.h"
 #include "project/project.h"
 
 #include <dirent.h>
@@ -69,6 +70,16 @@ char *ear_tidy_path(reader *self, const char *path) {
     }
     tidy[used > 1 ? used - 1 : used] = 0;
     return tidy;
+}
+
+bool ear_has_audio_extension(const char *path) {
+    static const char *const extensions[] = {".wav",  ".wave", ".aif", ".aiff", ".aifc",
+                                             ".flac", ".ogg",  ".oga", ".opus", ".mp3"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(extensions); i++)
+        if (ear_names_match(extension, extensions[i]))
+            return true;
+    return false;
 }
 
 static int compare_start(const char *a, const char *b, size_t length) {

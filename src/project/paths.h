@@ -32,3 +32,6 @@ int ear_natural_order(const char *a, const char *b);
 
 /// A path with no "." or empty parts, and ".." only at its start.
 char *ear_tidy_path(reader *self, const char *path);
+
+/// Whether a path ends as those of the audio files that Earshot reads do.
+bool ear_has_audio_extension(const char *path);

@@ -1,6 +1,7 @@
 #include "scene/spell.h"
 
 #include "base/memory.h"
+#include "yaml/quote.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,8 +18,6 @@ typedef struct handle_label {
     uint32_t generation;
     char text[44];
 } handle_label;
-
-static const char PLAIN_CHARACTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./";
 
 void ear_text_append(text_buffer *self, const char *bytes, size_t size) {
     if (size == 0)
@@ -44,27 +43,12 @@ void ear_text_print(text_buffer *self, const char *format, ...) {
     append(self, piece);
 }
 
+static void append_piece(void *self, const char *bytes, size_t size) {
+    ear_text_append(self, bytes, size);
+}
+
 void ear_text_quote(text_buffer *self, const char *text) {
-    if (*text && !text[strspn(text, PLAIN_CHARACTERS)]) {
-        append(self, text);
-        return;
-    }
-    append(self, "\"");
-    for (size_t length; *text; text += length) {
-        uint32_t code = 0;
-        length = ear_utf8_decode(text, &code);
-        // YAML takes some of these for line breaks, and forbids the rest.
-        bool hidden = code < ' ' || (code >= 0x7f && code <= 0x9f) || code == 0x2028 || code == 0x2029 ||
-                      code == 0xfeff || code == 0xfffe || code == 0xffff;
-        if (hidden)
-            ear_text_print(self, "\\u%04x", length ? code : 0xfffd);
-        else if (code == '"' || code == '\\')
-            ear_text_print(self, "\\%c", (char)code);
-        else
-            ear_text_append(self, text, length);
-        length += length == 0;
-    }
-    append(self, "\"");
+    ear_yaml_quote(text, append_piece, self);
 }
 
 static int compare_names(const void *left, const void *right) {
@@ -135,7 +119,7 @@ static bool add_label(speller *self, bool sound, uint32_t slot, uint32_t generat
     name = name && *name ? name : sound ? "sound" : "emitter";
     (void)snprintf(label->text, sizeof label->text, "%.19s_%c%u", name, sound ? 's' : 'e', slot);
     for (char *c = label->text; *c; c++)
-        *c = *c == '.' || *c == '/' || !strchr(PLAIN_CHARACTERS, *c) ? '_' : *c;
+        *c = *c == '.' || *c == '/' || !strchr(YAML_PLAIN_CHARACTERS, *c) ? '_' : *c;
     return true;
 }
 
