@@ -97,7 +97,9 @@ static ear_result build(ear_engine *engine, const ear_engine_config *config) {
     if (!prepare_pools(engine, config->max_notifications ? config->max_notifications : 4096))
         return EAR_OUT_OF_MEMORY;
     TRY(load(engine, config->bank));
+    // A mix of no frames adopts the buses, so the latency is known before the game's first mix.
     ear_mixer_commit(engine->mixer, SHORTEST_FADE_SECONDS);
+    ear_mixer_mix(engine->mixer, (float[1]){0}, 0);
     return EAR_OK;
 }
 
