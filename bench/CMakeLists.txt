@@ -1,0 +1,20 @@
+# `make bench` runs every benchmark; `make bench BENCH=flat` runs those whose names hold the word.
+pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
+pkg_check_modules(OPENAL REQUIRED openal)
+
+add_library(bench_harness STATIC EXCLUDE_FROM_ALL harness.c openal.c)
+target_include_directories(bench_harness PUBLIC ${OPENAL_INCLUDE_DIRS})
+target_link_libraries(bench_harness PUBLIC earshot-project PkgConfig::SNDFILE ${CMAKE_DL_LIBS})
+
+# earshot_bench(NAME [SOURCES more.c ...] [LIBRARIES target ...]) builds NAME.c as the program bench_NAME.
+macro(earshot_bench name)
+  cmake_parse_arguments(BENCH "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.c ${BENCH_SOURCES})
+  target_link_libraries(bench_${name} PRIVATE ${BENCH_LIBRARIES} bench_harness)
+  set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  list(APPEND bench_commands COMMAND bench_${name})
+endmacro()
+
+earshot_bench(voices SOURCES voices_earshot.c voices_openal.c)
+
+add_custom_target(bench ${bench_commands} USES_TERMINAL)
