@@ -4,6 +4,9 @@ pkg_check_modules(OPENAL REQUIRED openal)
 
 add_library(bench_harness STATIC EXCLUDE_FROM_ALL harness.c openal.c)
 target_include_directories(bench_harness PUBLIC ${OPENAL_INCLUDE_DIRS})
+# By its path, since by name the loader would give back whichever OpenAL it has already.
+list(GET OPENAL_LINK_LIBRARIES 0 openal_path)
+target_compile_definitions(bench_harness PRIVATE SYSTEM_OPENAL_PATH="${openal_path}")
 target_link_libraries(bench_harness PUBLIC earshot-project PkgConfig::SNDFILE ${CMAKE_DL_LIBS})
 
 # earshot_bench(NAME [SOURCES more.c ...] [LIBRARIES target ...]) builds NAME.c as the program bench_NAME.

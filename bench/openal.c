@@ -36,7 +36,7 @@ size_t openal_open_all(openal devices[MOST_OPENALS], uint32_t channel_count, uin
     const char *more = getenv("EARSHOT_BENCH_OPENAL");
     char paths[4096];
     // The system's comes last: a newer build may need the newer C++ library that lies beside it.
-    snprintf(paths, sizeof paths, "%s:libopenal.so.1", more ? more : "");
+    snprintf(paths, sizeof paths, "%s:%s", more ? more : "", SYSTEM_OPENAL_PATH);
     size_t count = 0;
     for (char *rest, *path = strtok_r(paths, ":", &rest); path; path = strtok_r(NULL, ":", &rest)) {
         if (count == MOST_OPENALS)
