@@ -8,6 +8,8 @@ target_sources(earshot-project PRIVATE audio_chunks.c audio_decode.c audio_file.
 
 target_sources(earshot-project PRIVATE advice.c advice_actions.c advice_blends.c advice_clips.c advice_containers.c)
 
+target_sources(earshot-project PRIVATE save_mix.c watch.c)
+
 # For realpath() and madvise().
 set_source_files_properties(advice_clips.c audio_file.c clips.c TARGET_DIRECTORY earshot-project PROPERTIES
                             COMPILE_DEFINITIONS _DEFAULT_SOURCE)
