@@ -15,3 +15,6 @@ endif()
 target_sources(earshot-cli PRIVATE build.c check.c id_header.c init.c schema.c starter.c)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 target_link_libraries(earshot-cli PRIVATE PkgConfig::JANSSON)
+
+target_sources(earshot-cli PRIVATE live.c)
+target_link_libraries(earshot-cli PRIVATE earshot-live)

@@ -9,13 +9,14 @@
 
 extern const command render_command;
 extern const command play_command;
+extern const command live_command;
 extern const command init_command;
 extern const command check_command;
 extern const command build_command;
 extern const command schema_command;
 
 static const command *const commands[] = {
-    &render_command, &play_command, &init_command, &check_command, &build_command, &schema_command,
+    &render_command, &play_command, &live_command, &init_command, &check_command, &build_command, &schema_command,
 };
 
 static void print_commands(FILE *stream) {

@@ -21,7 +21,8 @@ typedef struct ear_live_options {
 /// ear_update(). On failure `*live` is NULL and the log says why.
 EAR_API ear_result ear_live_start(ear_engine *engine, const ear_live_options *options, ear_live **live);
 
-/// Call it before the engine is destroyed. Values that the page has set stay. Accepts NULL.
+/// Call it before the engine is destroyed. It waits for the server's threads, which takes up to 2 s. Values that the
+/// page has set stay. Accepts NULL.
 EAR_API void ear_live_stop(ear_live *live);
 
 /// The page's address, good until ear_live_stop(). It holds a secret: whoever on this machine has it can use the page.

@@ -1,0 +1,16 @@
+# Writes FILES into the C file OUTPUT, as the table that page.h declares.
+set(type.css text/css)
+set(type.html text/html)
+set(type.js text/javascript)
+set(type.svg image/svg+xml)
+
+foreach(file IN LISTS FILES)
+  cmake_path(GET file FILENAME name)
+  cmake_path(GET file EXTENSION LAST_ONLY extension)
+  string(MAKE_C_IDENTIFIER ${name} array)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}};\n")
+  string(APPEND rows "    {\"${name}\", \"${type${extension}}\", ${array}, sizeof ${array}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"live/page.h\"\n${arrays}const page_file ear_live_page[] = {\n${rows}    {0},\n};\n")
