@@ -107,13 +107,14 @@ static void check_round(void *user) {
     self->rounds++;
 }
 
-/// The voices are unrelated noise, so their powers add. Pan laws and distance account for the margin.
-static void check_power_and_destroy(const contender *one) {
+/// The voices are unrelated noise, so their powers add. Pan laws and distance account for the margin. A rival need only
+/// be heard, since OpenAL Soft 1.19's bsinc12 loses 12 dB at a high pitch.
+static void check_power_and_destroy(const contender *one, bool is_ours) {
     performer *self = one->user;
     const workload *load = self->load;
     double expected = load->voice_count * load->clip.channel_count * BENCH_CLIP_POWER * pow(10, VOICE_GAIN_DB / 10);
     double ratio = self->power / self->rounds / expected * (load->in_3d ? 8 : 1);
-    if (!(ratio > 0.2 && ratio < 6))
+    if (!(ratio > (is_ours ? 0.6 : 0.03) && ratio < (is_ours ? 2 : 6)))
         bench_fail("%s: %s gives %.2f times the power of its voices", load->name, one->name, ratio);
     self->destroy(self);
 }
@@ -132,7 +133,7 @@ static void compare_with_openal(const workload *load) {
                 {"sse2", EAR_SIMD_SSE2, 0},
                 {"neon", EAR_SIMD_NEON, 0}};
     voice_plan *plans = make_plans(load);
-    ear_bank *bank = voices_build_bank(load, plans);
+    voices_write_project(load, plans);
     openal devices[MOST_OPENALS];
     size_t rival_count = openal_open_all(devices, load->channel_count, 2 * load->voice_count), count = 0;
     contender all[MOST_OPENALS + COUNT_OF(sets)];
@@ -140,21 +141,20 @@ static void compare_with_openal(const workload *load) {
     for (; count < rival_count; count++)
         all[count] = contender_of(devices[count].name, voices_start_openal(load, plans, &devices[count]));
     for (size_t set = 0; set < COUNT_OF(sets); set++) {
-        performer *ours = voices_start_earshot(load, plans, bank, sets[set].simd);
+        performer *ours = voices_start_earshot(load, plans, sets[set].simd);
         targets[count] = sets[set].target;
         if (ours)
             all[count++] = contender_of(sets[set].name, ours);
     }
     bench_race(all, count);
     for (size_t index = 0; index < count; index++) {
-        check_power_and_destroy(&all[index]);
+        check_power_and_destroy(&all[index], index >= rival_count);
         char name[80];
         snprintf(name, sizeof name, "%s (%s)", load->name, all[index].name);
         double units = (double)blocks_per_round(load) * load->block_frames * load->voice_count;
         if (index >= rival_count)
             bench_compare(name, &all[index], all, rival_count, units, "voice frame", targets[index]);
     }
-    ear_bank_close(bank);
     free(plans);
 }
 
@@ -164,16 +164,15 @@ static void measure_buses(const char *name) {
     voice_plan *plans = make_plans(loads);
     contender both[2];
     for (size_t index = 0; index < 2; index++) {
-        ear_bank *bank = voices_build_bank(&loads[index], plans);
-        both[index] = contender_of("Earshot", voices_start_earshot(&loads[index], plans, bank, EAR_SIMD_BEST));
-        ear_bank_close(bank);
+        voices_write_project(&loads[index], plans);
+        both[index] = contender_of("Earshot", voices_start_earshot(&loads[index], plans, EAR_SIMD_BEST));
     }
     bench_race(both, 2);
     double added[BENCH_ROUNDS], round_seconds = (double)blocks_per_round(loads) * loads->block_frames / RATE;
     for (size_t round = 0; round < BENCH_ROUNDS; round++)
         added[round] = (both[1].seconds[round] - both[0].seconds[round]) / round_seconds * 100;
-    check_power_and_destroy(&both[0]);
-    check_power_and_destroy(&both[1]);
+    check_power_and_destroy(&both[0], true);
+    check_power_and_destroy(&both[1], true);
     bench_report(name, bench_median(added, BENCH_ROUNDS), "% of a core more than on one", 0.5);
     free(plans);
 }

@@ -54,9 +54,9 @@ static inline uint32_t posts_per_update(const workload *load) {
     return (uint32_t)(load->voice_count * UPDATE_FRAMES / (seconds * RATE));
 }
 
-/// Writes the workload's project and loads it.
-ear_bank *voices_build_bank(const workload *load, const voice_plan *plans);
+void voices_write_project(const workload *load, const voice_plan *plans);
 
-/// Returns NULL if this CPU lacks the kernel set.
-performer *voices_start_earshot(const workload *load, const voice_plan *plans, ear_bank *bank, ear_simd simd);
+/// Loads the project anew, so that no engine finds its clips in the cache thanks to another. Returns NULL if this CPU
+/// lacks the kernel set.
+performer *voices_start_earshot(const workload *load, const voice_plan *plans, ear_simd simd);
 performer *voices_start_openal(const workload *load, const voice_plan *plans, openal *al);

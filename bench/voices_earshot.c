@@ -34,7 +34,7 @@ static void write_event(FILE *file, const workload *load, uint32_t voice, const 
     fputs(load->sends ? ", sends: [{to: aux, level_db: -12}]}\n" : "}\n", file);
 }
 
-ear_bank *voices_build_bank(const workload *load, const voice_plan *plans) {
+void voices_write_project(const workload *load, const voice_plan *plans) {
     for (bench_clip format = load->clip; format.seed < CLIP_COUNT; format.seed++) {
         char name[32];
         snprintf(name, sizeof name, "clip%u.wav", (unsigned)format.seed);
@@ -49,7 +49,6 @@ ear_bank *voices_build_bank(const workload *load, const voice_plan *plans) {
     for (uint32_t voice = 0; voice < load->voice_count; voice++)
         write_event(file, load, voice, &plans[voice]);
     fclose(file);
-    return bench_load("voices.yaml");
 }
 
 static void post(earshot_performer *self, uint32_t voice, const voice_plan *plan) {
@@ -93,8 +92,10 @@ static void destroy(performer *base) {
     free(base);
 }
 
-performer *voices_start_earshot(const workload *load, const voice_plan *plans, ear_bank *bank, ear_simd simd) {
+performer *voices_start_earshot(const workload *load, const voice_plan *plans, ear_simd simd) {
+    ear_bank *bank = bench_load("voices.yaml");
     ear_engine *engine = bench_engine(&(ear_engine_config){bank, RATE, load->channel_count, .seed = 1, .simd = simd});
+    ear_bank_close(bank);
     if (!engine)
         return NULL;
     earshot_performer *self = calloc(1, sizeof *self + load->voice_count * sizeof *self->cast);

@@ -53,7 +53,6 @@ player *ear_player_create(mixer *self, voice_id id, const voice_start *start) {
     player *one = take_player(self);
     const clip *source = start->clip;
     one->clip = source;
-    one->upcoming = source->samples;
     one->calm = 0;
     one->bus = start->bus;
     one->keeps_channels = start->keeps_channels && source->channel_count > 2;

@@ -33,8 +33,7 @@ typedef struct gain_ramp {
 typedef struct player {
     alignas(CACHE_LINE) track head;
     const clip *clip;
-    const char *upcoming; ///< About where it will read next, for prefetching.
-    uint64_t calm;        ///< From this frame on, no fade of its own is under way and its end is not known.
+    uint64_t calm; ///< From this frame on, no fade of its own is under way and its end is not known.
     uint64_t gains_end;
     uint32_t bus;
     fader_id fader;

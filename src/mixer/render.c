@@ -4,6 +4,9 @@
 /// Filter states under this are the end of a tail.
 #define QUIET 1e-6f
 
+/// In players.
+enum { PREFETCH_AHEAD = 3 };
+
 /// A player's block, in its rows or still in its clip.
 typedef struct signal {
     const char *samples;
@@ -226,10 +229,32 @@ static void render_player(mixer *self, player *one, block span) {
     pool->queued_rows += one->row_count;
 }
 
+/// Asks for the samples that a player is about to read, which are seldom in the cache. Of a long stretch, the start is
+/// enough to set the CPU's own prefetcher going.
+static inline __attribute__((always_inline)) void prefetch_samples(const player *one, uint32_t frame_count) {
+    enum { MOST_BYTES = 2048 };
+    if (one->needs_rows || !one->clip)
+        return;
+    size_t bytes = (size_t)(one->head.step * frame_count >> 32) * sample_size(one->clip->format) + CACHE_LINE;
+    bytes = bytes < MOST_BYTES ? bytes : MOST_BYTES;
+    for (uint32_t row = 0; row < one->row_count; row++) {
+        uintptr_t first = (uintptr_t)clip_samples(one->clip, row, 0) +
+                          (uintptr_t)(one->head.position >> 32) * sample_size(one->clip->format);
+        for (size_t offset = 0; offset <= bytes; offset += CACHE_LINE)
+            __builtin_prefetch((const void *)(first + offset));
+    }
+}
+
 void ear_players_render(mixer *self, block span) {
     player_pool *pool = &self->players;
-    for (uint32_t place = 1; place <= pool->sounding.count; place++)
+    for (uint32_t place = 1; place <= pool->sounding.count; place++) {
+        if (place + 2 * PREFETCH_AHEAD <= pool->sounding.count)
+            for (size_t offset = 0; offset < offsetof(player, gains[2]); offset += CACHE_LINE)
+                __builtin_prefetch((const char *)pool->sounding.items[place + 2 * PREFETCH_AHEAD] + offset);
+        if (place + PREFETCH_AHEAD <= pool->sounding.count)
+            prefetch_samples(pool->sounding.items[place + PREFETCH_AHEAD], span.frame_count);
         render_player(self, pool->sounding.items[place], span);
+    }
     if (pool->queue_count)
         flush_queue(self, span);
     while (pool->finished_count)
