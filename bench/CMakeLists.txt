@@ -19,5 +19,15 @@ macro(earshot_bench name)
 endmacro()
 
 earshot_bench(voices SOURCES voices_earshot.c voices_openal.c)
+earshot_bench(bank)
+if(EARSHOT_SHARED)
+  list(APPEND bench_commands
+       COMMAND ${CMAKE_COMMAND} -DSTRIP=${CMAKE_STRIP} -DLIBRARY=$<TARGET_FILE:earshot-shared>
+               -P ${CMAKE_CURRENT_SOURCE_DIR}/size.cmake
+       ${csharp_bench_commands})
+endif()
 
 add_custom_target(bench ${bench_commands} USES_TERMINAL)
+if(EARSHOT_SHARED)
+  add_dependencies(bench earshot-shared)
+endif()

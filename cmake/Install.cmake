@@ -32,7 +32,13 @@ install(FILES cmake/earshot-config.cmake ${PROJECT_BINARY_DIR}/package/earshot-c
 install(DIRECTORY bindings/csharp/Earshot DESTINATION ${CMAKE_INSTALL_DATADIR}/earshot/csharp)
 if(EARSHOT_TOOLS)
   install(TARGETS earshot-cli)
-  install(FILES cli/earshot.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  set(template ${PROJECT_SOURCE_DIR}/cli/earshot.1.in)
+  add_custom_command(OUTPUT earshot.1 DEPENDS earshot-cli ${template} cmake/ManPage.cmake
+                     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:earshot-cli> -DVERSION=${PROJECT_VERSION}
+                             -DTEMPLATE=${template} -DOUTPUT=earshot.1 -P ${PROJECT_SOURCE_DIR}/cmake/ManPage.cmake)
+  add_custom_target(earshot-man ALL DEPENDS earshot.1)
+  add_dependencies(earshot-products earshot-man)
+  install(FILES ${PROJECT_BINARY_DIR}/earshot.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(DIRECTORY docs/ TYPE DOC)
 endif()
 

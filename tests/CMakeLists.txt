@@ -12,7 +12,12 @@ function(earshot_test name)
   add_test(NAME ${folder}/${name} COMMAND ${target})
 endfunction()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+if(EARSHOT_TOOLS)
+  file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+else()
+  # These need only the runtime, and are the ones whose code differs by CPU.
+  file(GLOB folders dsp/CMakeLists.txt mixer/CMakeLists.txt)
+endif()
 foreach(folder IN LISTS folders)
   get_filename_component(folder ${folder} DIRECTORY)
   add_subdirectory(${folder})

@@ -54,7 +54,7 @@ static void check_refused(const char *cause, int line) {
 /// The first record of a table for which `condition` holds of `it`.
 #define FIRST(table, condition)                                        \
     __extension__({                                                    \
-        __typeof__(tables->table) it = tables->table;                  \
+        __auto_type it = tables->table;                                \
         while (!(condition))                                           \
             assert_true(++it < tables->table + tables->table##_count); \
         it;                                                            \

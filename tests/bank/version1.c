@@ -26,6 +26,7 @@ static const hearing hearings[] = {
     {{"plain"}, {{0.1, 400, 0}, {0.3, 400, SILENT}}},
     {{"once", "once"}, {{0.1, 400, 0}}},
     {{"stereo"}, {{0.1, 500, 0}, {0.1, 700, 0}}},
+    {{"float_streamed"}, {{1.02, 500, 0}}},
     {{"surround"}, {{0.1, 200, 0}, {0.1, 300, 0}, {0.1, 100, SILENT}}},
     {{"intro"}, {{0.03, 200, 0}, {0.52, 1000, 0}, {0.52, 200, SILENT}}},
     {{"region"}, {{0.32, 200, 0}, {0.32, 1000, SILENT}}},
@@ -54,7 +55,7 @@ static const hearing hearings[] = {
     {{"on_shaped"}, {{0.3, 400, 6}}},
     {{"on_shaped", "dive"}, {{0.3, 400, -6}}},
     {{"echoed"}, {{0.1, 800, 0}, {0.3, 800, SILENT}, {0.5, 800, -6}, {0.9, 800, -12}}},
-    {{"interrupted"}, {{0.1, 400, 0}, {0.35, 400, SILENT}, {0.65, 400, 0}, {0.95, 400, SILENT}}},
+    {{"interrupted", "released"}, {{0.1, 400, 0}, {0.35, 400, SILENT}, {0.65, 400, 0}, {0.95, 400, SILENT}}},
     {{"handed_over"}, {{0.1, 400, 0}, {0.4, 800, 0}, {0.4, 400, SILENT}}},
 };
 
@@ -130,11 +131,25 @@ TEST(its_marker_and_its_settings_come_through) {
     ear_engine_destroy(engine);
 }
 
-TEST(it_has_records_in_every_table_of_version_1) {
+TEST(it_uses_every_table_and_every_kind_of_version_1) {
     ear_bank *bank;
     assert_int_equal(ear_bank_open(BANK_PATH, NULL, &bank), EAR_OK);
     for (bank_table_index table = 0; table <= TABLE_states; table++)
         assert_above(ear_bank_table(ear_bank_tables(bank), table).count, 1);
+    const bank_tables *tables = ear_bank_tables(bank);
+    uint32_t containers = 0, actions = 0, effects = 0, clips = 0;
+    for (uint32_t i = 0; i < tables->containers_count; i++)
+        containers |= 1u << tables->containers[i].kind;
+    for (uint32_t i = 0; i < tables->actions_count; i++)
+        actions |= 1u << tables->actions[i].kind;
+    for (uint32_t i = 0; i < tables->effects_count; i++)
+        effects |= 1u << tables->effects[i].type;
+    for (uint32_t i = 0; i < tables->clips_count; i++)
+        clips |= 1u << (tables->clips[i].encoding * 2 + tables->clips[i].stream);
+    assert_int_equal(containers, (2u << CONTAINER_BLEND) - 1);
+    assert_int_equal(actions, (2u << ACTION_CROSSFADE) - 1);
+    assert_int_equal(effects, (2u << EFFECT_REVERB) - 1);
+    assert_int_equal(clips, (4u << ENCODING_VORBIS * 2) - 1);
     ear_bank_close(bank);
 }
 
@@ -143,7 +158,7 @@ int main(void) {
         cmocka_unit_test(each_event_sounds_as_its_project_says),
         cmocka_unit_test(its_reverb_rings_on_and_dies_away),
         cmocka_unit_test(its_marker_and_its_settings_come_through),
-        cmocka_unit_test(it_has_records_in_every_table_of_version_1),
+        cmocka_unit_test(it_uses_every_table_and_every_kind_of_version_1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,6 +50,7 @@ events:
   plain: {play: 400.wav, max_instances: 4, max_instances_per_emitter: 2, steal: quietest, priority: high}
   once: {play: low, cooldown: 5, cooldown_per_emitter: 1, persistent: true, time: unscaled}
   stereo: {play: {clip: 500_700_float.wav, loop: true}}
+  float_streamed: {play: {clip: 500_float.wav, loop: true, stream: true}}
   surround: {play: {clip: surround.wav, loop: true}}
   intro: {play: {clip: 200_then_1000.wav, loop: true}}
   region: {play: {clip: 200_then_1000.wav, loop: true, loop_frames: [0, 800]}}
@@ -95,12 +96,11 @@ events:
   on_hall: {play: 600.wav, bus: hall}
   echoed: {play: {clip: 800.wav, sends: [{to: echo, level_db: -6}]}}
   speech: {actions: [{play: high, bus: voice}, {duck: voice, hold: sound}]}
-  interrupted:
+  interrupted: {actions: [{play: low}, {pause: low, delay: 0.2}]}
+  released:
     actions:
-      - {play: low}
-      - {pause: low, delay: 0.2}
-      - {resume: all, delay: 0.5}
-      - {stop: low, delay: 0.8, fade: 0.05}
+      - {resume: all, event: interrupted, delay: 0.5}
+      - {stop: low, event: interrupted, delay: 0.8, fade: 0.05}
   handed_over: {actions: [{play: low}, {crossfade: [low, high], delay: 0.2, over: 0.1, shape: s_curve}]}
   silence_music: {stop: all, event: on_music, scope: this_emitter}
   to_grass: {switch: surface, value: grass}
