@@ -26,6 +26,10 @@ if(EARSHOT_SHARED)
                -P ${CMAKE_CURRENT_SOURCE_DIR}/size.cmake
        ${csharp_bench_commands})
 endif()
+earshot_bench(effects)
+earshot_bench(streams)
+target_compile_definitions(bench_streams PRIVATE EARSHOT_COMMAND="$<TARGET_FILE:earshot-cli>")
+add_dependencies(bench_streams earshot-cli)
 
 add_custom_target(bench ${bench_commands} USES_TERMINAL)
 if(EARSHOT_SHARED)

@@ -1,5 +1,6 @@
 #include <earshot/device.h>
 #include <earshot/engine.h>
+#include <earshot/project.h>
 
 #include "base/units.h"
 #include "device/sound_server.h"
@@ -88,11 +89,21 @@ static bool hears_tone(uint32_t rate) {
     return fabs(2 * hypot(real, imaginary) / frame_count - 0.25) < 0.01;
 }
 
+static ear_engine *silent_engine(bool offline) {
+    ear_engine_config config = {.sample_rate = RATE, .offline = offline};
+    ear_engine *engine;
+    assert_int_equal(ear_project_load(EMPTY_PROJECT, NULL, &config.bank), EAR_OK);
+    assert_int_equal(ear_engine_create(&config, &engine), EAR_OK);
+    ear_bank_close(config.bank);
+    return engine;
+}
+
 static int set_up(void **state) {
     (void)state;
     game.frames_mixed = 0;
     game.warnings = game.errors = game.losses = game.returns = 0;
-    return ear_engine_create(&(ear_engine_config){.sample_rate = RATE}, &game.engine) != EAR_OK;
+    game.engine = silent_engine(false);
+    return 0;
 }
 
 static int tear_down(void **state) {
@@ -222,8 +233,7 @@ TEST(a_device_that_cannot_work_is_refused_with_the_cause) {
     ear_device_options options = {.block_frames = 31, .logger = {count_message, NULL}};
     assert_int_equal(ear_device_open(game.engine, &options, &game.device), EAR_INVALID);
     options.block_frames = 0;
-    ear_engine *offline;
-    assert_int_equal(ear_engine_create(&(ear_engine_config){.offline = true}, &offline), EAR_OK);
+    ear_engine *offline = silent_engine(true);
     assert_int_equal(ear_device_open(offline, &options, &game.device), EAR_INVALID);
     ear_engine_destroy(offline);
     options.allocator.allocate = no_memory;
