@@ -3,6 +3,7 @@
 #include "cli.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -126,10 +127,22 @@ int run_command(const command *self, int word_count, char **words) {
     return read_simd(&given.simd) ? self->run(&given) : EXIT_USAGE;
 }
 
-bool same_file(const char *a, const char *b) {
+static bool same_inode(const char *a, const char *b) {
     struct stat first, second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-                                 first.st_ino == second.st_ino);
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/// Copies a path's folder, and returns the name after it.
+static const char *split_path(const char *path, char folder[PATH_MAX]) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    (void)snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
+    return name;
+}
+
+bool same_file(const char *a, const char *b) {
+    char first[PATH_MAX], second[PATH_MAX];
+    return same_inode(a, b) || (strcmp(split_path(a, first), split_path(b, second)) == 0 && same_inode(first, second));
 }
 
 bool is_standard_output(const char *path) {

@@ -21,7 +21,7 @@ static double exhaust_pulses(int frame, int rpm, bool on_load) {
         double age = (now - firing - delays[which % CYLINDERS] - 0.015 * (1 + noise(1, which))) / width;
         if (age > 0)
             sum +=
-                strengths[which % CYLINDERS] * (1 + (on_load ? 0.12 : 0.4) * noise(rpm, which)) * age * age * exp(-age);
+                strengths[which % CYLINDERS] * (1 + (on_load ? 0.1 : 0.22) * noise(rpm, which)) * age * age * exp(-age);
     }
     return sum;
 }

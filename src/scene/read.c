@@ -54,10 +54,21 @@ static const char *find_marker(const char *start, const char *end) {
     return NULL;
 }
 
+static bool is_too_large(const scene_file *self) {
+    struct stat status;
+    return self->bytes_before > SCENE_MAX_BYTES ||
+           (fstat(fileno(self->stream), &status) == 0 && status.st_size > SCENE_MAX_BYTES);
+}
+
 /// Parses the next part, which is all of most files.
 static const yaml_node *parse_part(scene_file *self) {
     if (!self->stream)
         return ear_yaml_read(&self->yaml, self->path, NULL);
+    const yaml_node whole = {.file = &(yaml_file){.path = self->path}};
+    if (is_too_large(self)) {
+        ear_reader_error(&self->yaml, &whole, "the file passes the limit of %d MB for a scene", SCENE_MAX_BYTES >> 20);
+        return NULL;
+    }
     const char *marker = self->size ? find_marker(self->bytes, self->bytes + self->size) : NULL;
     while (!marker && self->size <= YAML_MAX_BYTES && !feof(self->stream)) {
         if (!ear_reserve(&self->allocator, (void *)&self->bytes, &self->capacity, self->size + READ_BYTES, 1))
@@ -65,7 +76,6 @@ static const yaml_node *parse_part(scene_file *self) {
         uint32_t searched = self->size > sizeof SCENE_PART_MARKER ? self->size - sizeof SCENE_PART_MARKER : 0;
         self->size += (uint32_t)fread(self->bytes + self->size, 1, READ_BYTES, self->stream);
         if (ferror(self->stream)) {
-            const yaml_node whole = {.file = &(yaml_file){.path = self->path}};
             ear_reader_error(&self->yaml, &whole, "cannot read it: %s", strerror(errno));
             return NULL;
         }
@@ -163,22 +173,12 @@ static void declare_names(scene_reading *self, const scene_settings *settings) {
     }
 }
 
-static bool is_too_large(const scene_file *file) {
-    struct stat status;
-    return file->bytes_before > SCENE_MAX_BYTES ||
-           (file->stream && fstat(fileno(file->stream), &status) == 0 && status.st_size > SCENE_MAX_BYTES);
-}
-
 static void read_part(void *user) {
     loading *self = user;
     scene_reading *reading = &self->reading;
     const yaml_node *root = parse_part(&self->file);
     if (!root)
         return;
-    if (is_too_large(&self->file)) {
-        ear_reader_error(reading->yaml, root, "the scene passes the limit of %d MB", SCENE_MAX_BYTES >> 20);
-        return;
-    }
     if (!has_scene_keys(root) && (ear_yaml_entry(root, "events") || ear_yaml_entry(root, "earshot"))) {
         ear_reader_error(reading->yaml, root,
                          "this is a project, not a scene; a scene has 'project', 'duration' and "

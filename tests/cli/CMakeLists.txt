@@ -1,0 +1,18 @@
+if(NOT TARGET earshot-scene)
+  return()
+endif()
+
+add_library(cli-shell STATIC shell.c)
+target_compile_definitions(cli-shell PRIVATE EARSHOT_COMMAND="$<TARGET_FILE:earshot-cli>")
+target_link_libraries(cli-shell PUBLIC scene-studio)
+
+set(cli ${PROJECT_SOURCE_DIR}/cli)
+pkg_check_modules(TRACE REQUIRED IMPORTED_TARGET jansson)
+earshot_test(usage LIBRARIES cli-shell)
+earshot_test(play SOURCES ../device/sound_server.c LIBRARIES cli-shell)
+earshot_test(render SOURCES ${cli}/audio_file.c ${cli}/options.c ${cli}/terminal.c LIBRARIES cli-shell PkgConfig::TRACE)
+target_compile_definitions(test_cli_render PRIVATE DEMO_SCENE="${PROJECT_BINARY_DIR}/examples/race/scene.yaml")
+add_dependencies(test_cli_render demo-clips)
+foreach(test usage play render)
+  add_dependencies(test_cli_${test} earshot-cli)
+endforeach()
