@@ -80,7 +80,8 @@ bool audio_file_open(audio_file *self, output_file *output, int format, uint32_t
                      uint64_t frame_count) {
     *self = (audio_file){.output = output, .stream = output->stream, .channel_count = channel_count};
     // Standard output may be a file that is being appended to, so it is never taken to be seekable.
-    if (output->direct && (is_standard_output(output->path) || fseeko(self->stream, 0, SEEK_SET) != 0))
+    self->spooled = output->direct && (is_standard_output(output->path) || fseeko(self->stream, 0, SEEK_SET) != 0);
+    if (self->spooled)
         self->stream = tmpfile();
     if (!note(self, self->stream != NULL))
         return check(self, false);
@@ -112,7 +113,7 @@ bool audio_file_write(audio_file *self, float *samples, uint32_t frame_count) {
 bool audio_file_finish(audio_file *self) {
     bool encoded = sf_close(self->encoder) == 0;
     self->encoder = NULL;
-    if (self->stream != self->output->stream && seek(0, SEEK_SET, self) == 0) {
+    if (self->spooled && seek(0, SEEK_SET, self) == 0) {
         char block[1 << 16];
         while (!self->write_error && !feof(self->stream)) {
             size_t count = fread(block, 1, sizeof block, self->stream);
@@ -125,7 +126,7 @@ bool audio_file_finish(audio_file *self) {
 void audio_file_close(audio_file *self) {
     if (self->encoder)
         sf_close(self->encoder);
-    if (self->stream && self->stream != self->output->stream)
+    if (self->spooled && self->stream)
         (void)fclose(self->stream);
     *self = (audio_file){0};
 }

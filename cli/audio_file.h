@@ -7,7 +7,8 @@
 
 typedef struct audio_file {
     output_file *output;
-    FILE *stream; ///< The output's or, where that cannot seek, a temporary file that is copied to it at the end.
+    FILE *stream;
+    bool spooled; ///< The output cannot seek, so the stream is a temporary file that is copied to it at the end.
     SNDFILE *encoder;
     const int *order; ///< For each of the file's channels, the mix's; or NULL if they are the same.
     uint32_t channel_count;

@@ -1,7 +1,3 @@
-if(NOT TARGET earshot-scene)
-  return()
-endif()
-
 add_library(cli-shell STATIC shell.c)
 target_compile_definitions(cli-shell PRIVATE EARSHOT_COMMAND="$<TARGET_FILE:earshot-cli>")
 target_link_libraries(cli-shell PUBLIC scene-studio)

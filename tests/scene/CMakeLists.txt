@@ -1,7 +1,3 @@
-if(NOT TARGET earshot-scene)
-  return()
-endif()
-
 pkg_check_modules(STUDIO REQUIRED IMPORTED_TARGET sndfile)
 add_library(scene-studio STATIC studio.c)
 target_include_directories(scene-studio PUBLIC ${PROJECT_SOURCE_DIR}/tests)
