@@ -15,12 +15,12 @@ enum { MOST_OPENALS = 4 };
 #define OPENAL_FUNCTIONS(X)                                                                                          \
     X(alcLoopbackOpenDeviceSOFT)                                                                                     \
     X(alcRenderSamplesSOFT)                                                                                          \
-    X(alcCreateContext) X(alcMakeContextCurrent) X(alcDestroyContext) X(alcCloseDevice) X(alGetError) X(alGetString) \
-        X(alGetStringiSOFT) X(alGetInteger) X(alDeferUpdatesSOFT) X(alProcessUpdatesSOFT) X(alGenBuffers)            \
-            X(alDeleteBuffers) X(alBufferData) X(alGenSources) X(alDeleteSources) X(alSourcei) X(alSourcef)          \
-                X(alSource3f) X(alSource3i) X(alGetSourcei) X(alSourcePlay) X(alSourceStop) X(alGenFilters)          \
-                    X(alFilteri) X(alFilterf) X(alGenEffects) X(alEffecti) X(alEffectf) X(alGenAuxiliaryEffectSlots) \
-                        X(alAuxiliaryEffectSloti)
+    X(alcCreateContext)                                                                                              \
+    X(alcMakeContextCurrent) X(alcDestroyContext) X(alcCloseDevice) X(alGetError) X(alGetString) X(alGetStringiSOFT) \
+        X(alGetInteger) X(alDeferUpdatesSOFT) X(alProcessUpdatesSOFT) X(alGenBuffers) X(alDeleteBuffers)             \
+            X(alBufferData) X(alGenSources) X(alDeleteSources) X(alSourcei) X(alSourcef) X(alSource3f) X(alSource3i) \
+                X(alGetSourcei) X(alSourcePlay) X(alSourceStop) X(alGenFilters) X(alFilteri) X(alFilterf)            \
+                    X(alGenEffects) X(alEffecti) X(alEffectf) X(alGenAuxiliaryEffectSlots) X(alAuxiliaryEffectSloti)
 
 /// One library's loopback device, mixing floats at 48 kHz with HRTF and its limiter off.
 typedef struct openal {

@@ -107,14 +107,14 @@ static void check_round(void *user) {
     self->rounds++;
 }
 
-/// The voices are unrelated noise, so their powers add. Pan laws and distance account for the margin. A rival need only
-/// be heard, since OpenAL Soft 1.19's bsinc12 loses 12 dB at a high pitch.
+/// The voices are unrelated noise, so their powers add, but for tiny loops. Pan laws and distance account for the
+/// margin. A rival need only be heard, since OpenAL Soft 1.19's bsinc12 loses 12 dB at a high pitch.
 static void check_power_and_destroy(const contender *one, bool is_ours) {
     performer *self = one->user;
     const workload *load = self->load;
     double expected = load->voice_count * load->clip.channel_count * BENCH_CLIP_POWER * pow(10, VOICE_GAIN_DB / 10);
     double ratio = self->power / self->rounds / expected * (load->in_3d ? 8 : 1);
-    if (!(ratio > (is_ours ? 0.6 : 0.03) && ratio < (is_ours ? 2 : 6)))
+    if (!(ratio > (is_ours ? 0.6 : 0.03) && ratio < (is_ours && load->clip.frame_count > 100 ? 2 : 10)))
         bench_fail("%s: %s gives %.2f times the power of its voices", load->name, one->name, ratio);
     self->destroy(self);
 }

@@ -166,15 +166,43 @@ WIDE_INLINE void resample(const resample_band *band, filter_shape shape, const v
 
 #if defined(WIDE_AVX512)
 
-/// Sixteen frames at a time. In band 0 they lie within 32 words, so one permute picks a pair of taps for all of them,
-/// and another picks its coefficients from a register that holds every phase.
-WIDE_INLINE void permute_words(const resample_band *band, const int16_t *samples, course path, float *output,
-                               uint32_t frame_count) {
-    enum { PAIRS = TAP_GROUP / 2, POINT = 26, PHASE_SHIFT = POINT - MOST_PHASE_BITS };
-    __m512i tables[2 * PAIRS];
-    UNROLLED for (size_t table = 0; table < 2 * (size_t)PAIRS; table++) {
-        tables[table] = _mm512_load_si512(band->words_by_pair + table * 2 * LANES);
+// Sixteen frames at a time, while they lie within two registers of the source. One permute picks a tap, or a pair of
+// words, for all of them, and another picks its coefficients from a register that holds every phase.
+
+enum { POINT = 26, PHASE_SHIFT = POINT - MOST_PHASE_BITS };
+
+WIDE_INLINE wide permute_words(const resample_band *band, uint32_t tap_count, const int16_t *window, wide_uint places,
+                               wide between) {
+    const __m512i whole_parts = _mm512_set1_epi64(0x003a003a001a001a), *tables = (const __m512i *)band->words_by_pair;
+    // Both words of a lane get its whole part, under stray bits that a permute ignores.
+    __m512i picks = (__m512i)((wide_uint)_mm512_multishift_epi64_epi8(whole_parts, (__m512i)places) + 0x10000);
+    __m512i phases = (__m512i)(places >> PHASE_SHIFT), values = {0}, changes = {0};
+    _Pragma("GCC unroll 4") for (size_t tap = 0; tap < tap_count; tap += 2) {
+        __m512i near = _mm512_loadu_si512(window + tap);
+        __m512i taps = tap_count == TAP_GROUP
+                           ? _mm512_permutexvar_epi16(picks, near)
+                           : _mm512_permutex2var_epi16(near, picks, _mm512_loadu_si512(window + tap + 32));
+        values = _mm512_dpwssd_epi32(values, taps, _mm512_permutexvar_epi32(phases, tables[tap]));
+        changes = _mm512_dpwssd_epi32(changes, taps, _mm512_permutexvar_epi32(phases, tables[tap + 1]));
     }
+    return (_mm512_cvtepi32_ps(values) + between * _mm512_cvtepi32_ps(changes)) * WORD_PRODUCT_SCALE;
+}
+
+WIDE_INLINE wide permute_floats(const resample_band *band, const float *window, wide_uint places, wide between) {
+    const wide *tables = (const wide *)band->floats_by_tap;
+    wide near = wide_load(window), far = wide_load(window + LANES), sum = -(wide){0};
+    __m512i phases = (__m512i)(places >> PHASE_SHIFT);
+    UNROLLED for (uint32_t tap = 0; tap < TAP_GROUP; tap++) {
+        sum += _mm512_permutex2var_ps(near, (__m512i)((places >> POINT) + tap), far) *
+               (_mm512_permutexvar_ps(phases, tables[2 * tap]) +
+                between * _mm512_permutexvar_ps(phases, tables[2 * tap + 1]));
+    }
+    return sum;
+}
+
+WIDE_INLINE void permute(const resample_band *band, filter_shape shape, const void *samples, sample_format format,
+                         course path, float *restrict output, uint32_t frame_count) {
+    resample_band tables = *band;
     // Each lane's distance from the first, in 6.26 fixed point.
     const wide_uint lanes = __builtin_convertvector(wide_count(), wide_uint), triangle = lanes * (lanes - 1) / 2;
     wide_uint offsets = lanes * (uint32_t)(path.step >> 6) + triangle * (uint32_t)(path.slope >> 6) +
@@ -182,20 +210,14 @@ WIDE_INLINE void permute_words(const resample_band *band, const int16_t *samples
     wide_uint spread = lanes * (uint32_t)(path.slope >> 2) + ((lanes * (uint32_t)(path.slope & 3) + 2) >> 2);
     int64_t stride = LANES * path.step + LANES * (LANES - 1) / 2 * path.slope, speedup = path.slope * LANES * LANES;
     wide_uint fraction = (uint32_t)path.position + (wide_uint){0}, strides = (uint32_t)stride + (wide_uint){0};
-    const __m512i whole_parts = _mm512_set1_epi64(0x003a003a001a001a);
     for (uint32_t frame = 0; frame < frame_count; frame += LANES) {
-        const int16_t *window = samples + (path.position >> 32) - (PAIRS - 1);
+        int64_t first = first_tap(shape, path.position);
         wide_uint places = (fraction >> (32 - POINT)) + offsets;
-        __m512i picks = (__m512i)((wide_uint)_mm512_multishift_epi64_epi8(whole_parts, (__m512i)places) + 0x10000);
-        __m512i phases = (__m512i)(places >> PHASE_SHIFT), values = {0}, changes = {0};
-        UNROLLED for (size_t pair = 0; pair < PAIRS; pair++) {
-            __m512i taps = _mm512_permutexvar_epi16(picks, _mm512_loadu_si512(window + 2 * pair));
-            values = _mm512_dpwssd_epi32(values, taps, _mm512_permutexvar_epi32(phases, tables[pair]));
-            changes = _mm512_dpwssd_epi32(changes, taps, _mm512_permutexvar_epi32(phases, tables[PAIRS + pair]));
-        }
         wide between = _mm512_cvtepi32_ps((__m512i)(places & ((1 << PHASE_SHIFT) - 1))) / (1 << PHASE_SHIFT);
         wide_store(output + frame,
-                   (_mm512_cvtepi32_ps(values) + between * _mm512_cvtepi32_ps(changes)) * WORD_PRODUCT_SCALE);
+                   format == SAMPLES_FLOAT
+                       ? permute_floats(&tables, (const float *)samples + first, places, between)
+                       : permute_words(&tables, shape.tap_count, (const int16_t *)samples + first, places, between));
         path.position += stride;
         stride += speedup;
         fraction += strides;
@@ -210,16 +232,19 @@ WIDE_INLINE void permute_words(const resample_band *band, const int16_t *samples
 WIDE_INLINE void specialise(const resample_band *band, const void *samples, sample_format format, const course *path,
                             float *output, uint32_t frame_count) {
     const filter_shape first = {TAP_GROUP, MOST_PHASE_BITS}, any = {band->tap_count, band->phase_bits};
-    if (band->tap_count != TAP_GROUP)
-        resample(band, any, samples, format, *path, output, frame_count);
 #if defined(WIDE_AVX512)
-    else if (format == SAMPLES_INT16)
-        permute_words(band, samples, *path, output, frame_count);
-#endif
-    else if (path->slope)
+    if (band->tap_count == TAP_GROUP)
+        permute(band, first, samples, format, *path, output, frame_count);
+    else if (band->words_by_pair && format == SAMPLES_INT16)
+        permute(band, any, samples, format, *path, output, frame_count);
+#else
+    if (band->tap_count == TAP_GROUP && path->slope)
         resample(band, first, samples, format, *path, output, frame_count);
-    else
+    else if (band->tap_count == TAP_GROUP)
         resample(band, first, samples, format, (course){path->position, path->step, 0}, output, frame_count);
+#endif
+    else
+        resample(band, any, samples, format, *path, output, frame_count);
 }
 
 static void resample_words(const resample_band *band, const void *samples, const course *path, float *output,

@@ -12,7 +12,7 @@ KERNEL_TABLES(resample_kernels, ear_resample_kernels);
 #define BAND_RATIO 1.2
 #define CROSSFADE_RATIO 1.02
 
-enum { WORD_ONE = 32768, PAIR_TABLE_WORDS = 2 * TAP_GROUP << MOST_PHASE_BITS };
+enum { WORD_ONE = 32768 };
 
 /// sin(pi x) / (pi x).
 static double sinc(double x) {
@@ -84,22 +84,33 @@ static size_t table_length(const resample_band *band) {
     return (size_t)2 * band->tap_count << band->phase_bits;
 }
 
+/// How many layouts the band's tables have.
+static size_t table_count(const resample_band *band) {
+    return band->phase_bits == MOST_PHASE_BITS ? 2 : 1;
+}
+
 static void fill_tables(resample_band *band, int16_t *words, float *floats) {
+    size_t phase_count = (size_t)1 << band->phase_bits, length = table_length(band);
     int16_t current[MOST_TAPS], next[MOST_TAPS];
     design_phase(band, 0, next);
-    for (uint32_t phase = 0; phase < 1U << band->phase_bits; phase++) {
+    for (uint32_t phase = 0; phase < phase_count; phase++) {
         memcpy(current, next, band->tap_count * sizeof *next);
         design_phase(band, phase + 1, next);
-        for (size_t tap = 0; tap < band->tap_count; tap++) {
-            size_t at = 2 * ((size_t)phase * band->tap_count + tap) - tap % TAP_GROUP;
-            words[at] = current[tap];
-            words[at + TAP_GROUP] = (int16_t)(next[tap] - current[tap]);
+        for (size_t index = 0; index < 2 * band->tap_count; index++) {
+            size_t tap = index / 2, part = index % 2;
+            size_t at = 2 * (phase * band->tap_count + tap) - tap % TAP_GROUP + part * TAP_GROUP;
+            words[at] = (int16_t)(part ? next[tap] - current[tap] : current[tap]);
+            floats[at] = (float)-words[at] / WORD_ONE;
+            if (table_count(band) == 2) {
+                words[length + ((tap / 2 * 2 + part) * phase_count + phase) * 2 + tap % 2] = words[at];
+                floats[length + index * phase_count + phase] = floats[at];
+            }
         }
     }
-    for (size_t at = 0; at < table_length(band); at++)
-        floats[at] = (float)-words[at] / WORD_ONE;
     band->words = words;
     band->floats = floats;
+    band->words_by_pair = table_count(band) == 2 ? words + length : NULL;
+    band->floats_by_tap = table_count(band) == 2 ? floats + length : NULL;
 }
 
 static resample_band plan_band(double top_step) {
@@ -121,24 +132,19 @@ resampler *ear_resampler_create(const ear_allocator *allocator, ear_simd simd) {
     double top_step = FIRST_TOP_STEP;
     for (int band = 0; band < BAND_COUNT; band++) {
         plan.bands[band] = plan_band(top_step);
-        length += table_length(&plan.bands[band]);
+        length += table_count(&plan.bands[band]) * table_length(&plan.bands[band]);
         top_step *= BAND_RATIO;
     }
-    char *memory = ear_allocate(allocator, 1, header + length * sizeof(float) + (PAIR_TABLE_WORDS + length) * 2);
+    char *memory = ear_allocate(allocator, 1, header + length * (sizeof(float) + sizeof(int16_t)));
     if (!memory)
         return NULL;
     float *floats = (float *)(memory + header);
-    int16_t *pairs = (int16_t *)(floats + length), *words = pairs + PAIR_TABLE_WORDS;
+    int16_t *words = (int16_t *)(floats + length);
     for (resample_band *band = plan.bands; band < plan.bands + BAND_COUNT; band++) {
         fill_tables(band, words, floats);
-        words += table_length(band);
-        floats += table_length(band);
+        words += table_count(band) * table_length(band);
+        floats += table_count(band) * table_length(band);
     }
-    for (size_t at = 0; at < PAIR_TABLE_WORDS; at++) {
-        size_t phase = at / 2 / TAP_GROUP, pair = at / 2 % TAP_GROUP;
-        pairs[((pair << MOST_PHASE_BITS) + phase) * 2 + at % 2] = plan.bands[0].words[at];
-    }
-    plan.bands[0].words_by_pair = pairs;
     return memcpy(memory, &plan, sizeof plan);
 }
 

@@ -13,7 +13,7 @@ enum {
     BAND_COUNT = 28,
     MOST_TAPS = 1520,
     RESAMPLE_MOST_FRAMES = 256,
-    RESAMPLE_OVERREAD = 40, ///< Kernels may read, and ignore, this many samples after the last tap,
+    RESAMPLE_OVERREAD = 64, ///< Kernels may read, and ignore, this many samples after the last tap,
     RESAMPLE_OVERRUN = 16,  ///< and write this many after the last frame.
 };
 
@@ -36,8 +36,10 @@ typedef struct resample_band {
     uint32_t tap_count, phase_bits;
     int64_t top_step;  ///< Above this the next band fades in,
     int64_t gone_step; ///< and from this on only that one is heard.
-    /// For band 0, the words again as [coefficient or difference][pair of taps][phase][tap of the pair].
+    /// If it has MOST_PHASE_BITS, the same tables with all the phases of a tap, or of a pair of words, side by side:
+    /// [tap or pair][coefficient or difference][phase].
     const int16_t *words_by_pair;
+    const float *floats_by_tap;
 } resample_band;
 
 /// `samples` is the source's frame 0. A frame at position p reads from floor(p) - tap_count / 2 + 1 on.

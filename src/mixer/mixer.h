@@ -110,7 +110,7 @@ typedef struct voice_start {
     const clip *clip;
     void *owner;                   ///< Comes back in voice_news.
     uint32_t loop_start, loop_end; ///< Frames, the end excluded. It does not loop if `loop_end` is 0.
-    double offset_frames;          ///< Where in the clip it starts; a loop wraps round.
+    double offset_frames;          ///< Where it starts; a loop wraps round. At unity step it is rounded, as a seek is.
     uint32_t bus;
     uint32_t send_count, send_buses[MAX_VOICE_SENDS];
     /// It starts when this gate opens, seamlessly with the voices that held it; or now, if there is none or it is

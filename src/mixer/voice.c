@@ -122,7 +122,8 @@ void ear_voice_wake(mixer *self, voice_id id, uint64_t now) {
 static void move_to(voice *one, double frame) {
     track *where = &one->track;
     frame = place_in_clip(frame, where->loop_start, where->loop_end, one->clip->frame_count);
-    where->position = (int64_t)(frame * UNITY_STEP);
+    // At unity, a whole frame keeps the clip unchanged.
+    where->position = (int64_t)((where->step == UNITY_STEP ? floor(frame + 0.5) : frame) * UNITY_STEP);
     track_wrap(where);
 }
 
@@ -205,9 +206,8 @@ static void aim_player(mixer *self, voice_id id, const voice_change *record, uin
 static void aim(mixer *self, voice_id id, const voice_change *record, uint64_t now) {
     voice *one = &self->timeline.voices[id];
     const voice_target *target = &record->target;
-    bool is_new = record->header.flags & CHANGE_NEW;
-    uint64_t fade = is_new ? 0 : fade_frames(self, target->mode_fade_seconds);
-    glide_step(&one->track, target->step, now, is_new ? 0 : record->glide_frames);
+    uint64_t fade = record->header.flags & CHANGE_NEW ? 0 : fade_frames(self, target->mode_fade_seconds);
+    glide_step(&one->track, target->step, now, record->glide_frames);
     one->mode = target->mode;
     // A virtual voice runs on for the length of the fade too, and so stays in step with a real one.
     if (one->phase == VOICE_BEGUN)
@@ -249,11 +249,12 @@ static void seek(mixer *self, voice_id id, double frame, uint64_t now) {
     }
 }
 
-static void create(mixer *self, voice_id id) {
+static void create(mixer *self, voice_id id, uint64_t step) {
     const voice_origin *origin = &self->edits.voices[id].origin;
     const voice_start *start = &origin->start;
     voice *one = &self->timeline.voices[id];
     one->track = (track){.frame = NEVER, .loop_start = start->loop_start, .loop_end = start->loop_end};
+    glide_step(&one->track, step, 0, 0);
     one->phase = VOICE_WAITING;
     one->rings_out = one->owes_news = one->stopping = false;
     one->clip = start->clip;
@@ -282,7 +283,7 @@ void ear_voice_adopt(mixer *self, const voice_change *record, uint64_t now) {
     uint32_t flags = record->header.flags;
     voice *one = &self->timeline.voices[id];
     if (flags & CHANGE_NEW)
-        create(self, id);
+        create(self, id, record->target.step);
     if (one->phase == VOICE_ENDED)
         return;
     if (one->phase == VOICE_BEGUN) {

@@ -1,0 +1,3 @@
+foreach(name mix_kernels resampler)
+  earshot_test(${name} SOURCES ../effects/take.c)
+endforeach()
