@@ -18,7 +18,7 @@ macro(earshot_bench name)
   list(APPEND bench_commands COMMAND bench_${name})
 endmacro()
 
-earshot_bench(voices SOURCES voices_earshot.c voices_openal.c)
+earshot_bench(voices SOURCES voices_earshot.c voices_live.c voices_openal.c LIBRARIES earshot-live ${CIVETWEB_LIBRARY})
 earshot_bench(bank)
 if(EARSHOT_SHARED)
   list(APPEND bench_commands

@@ -186,5 +186,11 @@ int main(void) {
     const char *buses = "race over 64 buses";
     if (bench_wants(buses))
         measure_buses(buses);
+    workload watched = with_defaults((workload){"live page on race", RACE});
+    if (bench_wants(watched.name)) {
+        voice_plan *plans = make_plans(&watched);
+        voices_measure_live_page(&watched, plans);
+        free(plans);
+    }
     return 0;
 }

@@ -60,3 +60,8 @@ void voices_write_project(const workload *load, const voice_plan *plans);
 /// lacks the kernel set.
 performer *voices_start_earshot(const workload *load, const voice_plan *plans, ear_simd simd);
 performer *voices_start_openal(const workload *load, const voice_plan *plans, openal *al);
+
+/// Of a performer that voices_start_earshot() gave.
+ear_engine *voices_engine(const performer *ours);
+
+void voices_measure_live_page(const workload *load, const voice_plan *plans);

@@ -116,3 +116,7 @@ performer *voices_start_earshot(const workload *load, const voice_plan *plans, e
     }
     return &self->base;
 }
+
+ear_engine *voices_engine(const performer *ours) {
+    return ((const earshot_performer *)ours)->engine;
+}

@@ -40,6 +40,8 @@ export class Audition {
   #onEmitter = false;
   /** @type {string[]} */
   #events = [];
+  /** @type {string[]} */
+  #matches = [];
   /** @type {Map<string, number>} */
   #voiceCounts = new Map();
   /** @type {Map<string, ReturnType<typeof sliderRow>>} */
@@ -82,7 +84,7 @@ export class Audition {
     this.#table = new Table(byId("events"), columns, { empty: "No events", headless: true, tone });
     this.#filter.addEventListener("input", () => this.#listEvents());
     this.#filter.addEventListener("keydown", (event) => {
-      const [first] = event.key === "Enter" ? this.#matches() : [];
+      const [first] = event.key === "Enter" ? this.#matches : [];
       if (first) void post(first);
     });
     byId("scope-global").addEventListener("click", () => this.select(this.emitter, false));
@@ -120,7 +122,7 @@ export class Audition {
   showWorld(world) {
     this.#voiceCounts.clear();
     for (const { event } of world.voices) this.#voiceCounts.set(event, (this.#voiceCounts.get(event) ?? 0) + 1);
-    this.#listEvents();
+    this.#table.show(this.#matches);
     setText(byId("scope-emitter"), world.emitters.get(this.emitter)?.name ?? "");
   }
 
@@ -135,13 +137,10 @@ export class Audition {
     for (const group of this.#groups) group.show((state) => states.includes(state), true);
   }
 
-  #matches() {
-    const wanted = this.#filter.value.trim().toLowerCase();
-    return wanted ? this.#events.filter((name) => name.toLowerCase().includes(wanted)) : this.#events;
-  }
-
   #listEvents() {
-    this.#table.show(this.#matches());
+    const wanted = this.#filter.value.trim().toLowerCase();
+    this.#matches = this.#events.filter((name) => name.toLowerCase().includes(wanted));
+    this.#table.show(this.#matches);
   }
 
   /** @param {string} verb @param {import("./protocol.js").Fields} fields */

@@ -6,7 +6,7 @@ import { Inspector } from "./inspector.js";
 import { SpaceMap } from "./map.js";
 import { Mixer } from "./mixer.js";
 import { Profiler } from "./profiler.js";
-import { Connection } from "./protocol.js";
+import { Connection, OutOfReach } from "./protocol.js";
 import { clamp } from "./units.js";
 import { World } from "./world.js";
 
@@ -85,8 +85,8 @@ async function repeat(step) {
     await new Promise(requestAnimationFrame);
     const start = performance.now();
     const wait = await step().catch((error) => {
-      console.warn(error);
-      bar.showLink(false);
+      if (error instanceof OutOfReach) bar.showLink(false);
+      else reportError(error);
       return RETRY_MS;
     });
     await new Promise((resume) => setTimeout(resume, start + wait - performance.now() - 8));

@@ -5,6 +5,7 @@ import { clamp, numberText } from "./units.js";
 /** @typedef {import("./world.js").Emitter} Emitter */
 
 const NEAREST_FIT_METRES = 12;
+const FURTHEST_METRES = 1e6;
 const GRAB_PIXELS = 12;
 const MOST_LABELS = 40;
 const TURN = 2 * Math.PI;
@@ -128,18 +129,20 @@ export class SpaceMap {
   #zoom(event) {
     event.preventDefault();
     this.#fitting = false;
-    this.#metres = clamp(this.#metres * Math.exp(clamp(event.deltaY, -100, 100) / 400), 0.5, 1e6);
+    this.#metres = clamp(this.#metres * Math.exp(clamp(event.deltaY, -100, 100) / 400), 0.5, FURTHEST_METRES);
     this.#draw();
   }
 
-  /** It only ever widens, so that the picture holds still. */
+  /** Frames what is heard. It widens at once, and narrows only when there is much to gain, so that it holds still. */
   #fit() {
     const [centreX = 0, centreZ = 0] = this.#listeners[0] ?? [];
     const wide = Math.max(1, this.#canvas.clientWidth / this.#canvas.clientHeight || 1);
-    for (const { x, z } of this.#emitters) {
-      const needed = 1.15 * Math.max(Math.abs(x - centreX) / wide, Math.abs(z - centreZ));
-      this.#metres = clamp(needed, this.#metres, 1e6);
-    }
+    const anyHeard = this.#emitters.some((emitter) => emitter.heard);
+    let needed = NEAREST_FIT_METRES;
+    for (const { x, z, heard, handle } of this.#emitters)
+      if (heard || !anyHeard || handle === this.#audition.emitter)
+        needed = clamp(1.15 * Math.max(Math.abs(x - centreX) / wide, Math.abs(z - centreZ)), needed, FURTHEST_METRES);
+    this.#metres = this.#metres > 1.4 * needed && anyHeard ? 0.95 * this.#metres : Math.max(this.#metres, needed);
   }
 
   #draw() {
@@ -194,7 +197,8 @@ export class SpaceMap {
       pen.beginPath();
       pen.arc(left, top, radius, 0, TURN);
       pen.stroke();
-      pen.fillText(`${numberText(ring * step)} m`, left + 4, top + radius - 4);
+      if (ring % 2 === 0 || radius / ring > 56)
+        pen.fillText(`${numberText(ring * step)} m`, left - radius + 4, top + 12);
     }
   }
 

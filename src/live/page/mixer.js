@@ -13,7 +13,7 @@ const FALL_DB_PER_MS = 0.04;
 
 /** @param {number} db */
 function tick(db) {
-  const node = element("span", db === 0 ? "unity" : "", String(Math.abs(db)));
+  const node = element("span", db === 0 ? "unity" : "", db > 0 ? `+${db}` : String(Math.abs(db)));
   node.style.setProperty("--travel", String(faderScale.travel(db)));
   return node;
 }
@@ -106,10 +106,11 @@ class Strip {
       [this.#state, bus.state],
       [this.#duck, bus.duck],
     ])) {
-      setText(node, db ? dbText(db) : "–");
-      node.className = db ? "warm" : "";
+      const moved = Math.abs(db) >= 0.05;
+      setText(node, moved ? dbText(db) : "–");
+      node.className = moved ? "warm" : "";
     }
-    for (const [name, on] of Object.entries({ selected, edited: bus.edited, silent: bus.gain === 0 }))
+    for (const [name, on] of Object.entries({ selected, edited: bus.edited, silent: bus.gain === 0 && bus.peak === 0 }))
       this.node.classList.toggle(name, on);
     if (!settled) return;
     this.#fader.show(bus.volume, bus.authored);

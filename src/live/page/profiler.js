@@ -13,7 +13,6 @@ import { dbOfGain, dbText, faderScale, signed, spaced } from "./units.js";
 
 /** @type {Record<string, string>} */
 const EXPLANATIONS = {
-  silent: "silent by every path",
   too_far: "too far",
   engine_cap: "engine's cap",
   bus_cap: "bus's cap",
@@ -26,8 +25,7 @@ const EXPLANATIONS = {
 const explain = (word) => EXPLANATIONS[word] ?? spaced(word);
 
 /** @param {Voice} voice */
-const statusText = ({ status }) =>
-  status === "real" ? "real" : `virtual: ${status === "silent" ? status : explain(status)}`;
+const statusText = ({ status }) => (status === "real" ? "real" : `virtual: ${explain(status)}`);
 
 /** @param {Post} post */
 function outcomeText({ state, reason, dropped }) {
@@ -45,7 +43,7 @@ const figure = (title, pixels, order, text) => ({ title, width: `${pixels}px`, c
 /** @param {(voice: Voice) => void} stop @returns {Column<Voice>[]} */
 const voiceColumns = (stop) => [
   { title: "Event", width: "2fr", className: "lit", text: (voice) => voice.event },
-  { title: "Clip", width: "3fr", text: (voice) => voice.clip },
+  { title: "Clip", width: "3fr", text: (voice) => voice.clip.replace(/.*\//, ""), label: (voice) => voice.clip },
   { title: "Bus", width: "1.5fr", text: (voice) => voice.bus },
   { title: "Emitter", width: "1.5fr", text: (voice) => voice.emitter },
   { title: "Status", width: "148px", className: "status", text: statusText, tone: (voice) => voice.status },

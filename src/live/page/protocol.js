@@ -83,15 +83,15 @@
  *   on?: boolean, exclusive?: boolean, next?: number}} Fields
  */
 
-/** The server understood, and said no. Any other error means that it is out of reach. */
-export class Refusal extends Error {}
+/** The server has gone, or is another run's. */
+export class OutOfReach extends Error {}
 
 /** @param {string} verb @param {Fields} fields */
 async function exchange(verb, fields) {
-  const response = await fetch("message", { method: "POST", body: JSON.stringify({ do: verb, ...fields }) });
-  if (!response.ok) throw new Error(await response.text());
-  const reply = await response.json();
-  if (reply.error) throw new Refusal(reply.error);
+  const reply = await fetch("message", { method: "POST", body: JSON.stringify({ do: verb, ...fields }) })
+    .then((response) => response.json())
+    .catch((cause) => Promise.reject(new OutOfReach("Earshot is out of reach.", { cause })));
+  if (reply.error) throw new Error(reply.error);
   return reply;
 }
 
@@ -142,7 +142,7 @@ export class Connection {
         await exchange(verb, fields);
         done(true);
       } catch (error) {
-        this.#onError(error instanceof Refusal ? error.message : "Earshot is out of reach.");
+        this.#onError(/** @type {Error} */ (error).message);
         done(false);
       }
       this.#finished++;

@@ -15,7 +15,7 @@ const ROW_PIXELS = 24;
  * @property {(row: Row) => string} [tone] For the style sheet.
  * @property {(row: Row) => number} [bar] How much of the cell to fill, 0 to 1.
  * @property {(row: Row) => void} [action] Makes the cell a button.
- * @property {(row: Row) => string} [label] That button's name.
+ * @property {(row: Row) => string} [label] The cell's full name, for its tooltip and for screen readers.
  */
 
 /** @template Row */
