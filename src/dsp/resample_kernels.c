@@ -233,9 +233,11 @@ WIDE_INLINE void specialise(const resample_band *band, const void *samples, samp
                             float *output, uint32_t frame_count) {
     const filter_shape first = {TAP_GROUP, MOST_PHASE_BITS}, any = {band->tap_count, band->phase_bits};
 #if defined(WIDE_AVX512)
-    if (band->tap_count == TAP_GROUP)
+    // A glide may take the frames of a band that is fading out too far apart.
+    bool close = path->step <= band->gone_step && course_after(*path, frame_count - 1).step <= band->gone_step;
+    if (close && band->tap_count == TAP_GROUP)
         permute(band, first, samples, format, *path, output, frame_count);
-    else if (band->words_by_pair && format == SAMPLES_INT16)
+    else if (close && band->words_by_pair && format == SAMPLES_INT16)
         permute(band, any, samples, format, *path, output, frame_count);
 #else
     if (band->tap_count == TAP_GROUP && path->slope)

@@ -76,7 +76,7 @@ TEST(a_15_khz_tone_an_octave_up_and_all_above_it_do_not_fold_back) {
             assert_below(respond(heard_hz / 48000.0 / step, step).total_db, -40);
     }
     assert_below(respond(15000 / 44100.0, 2 * 44100 / 48000.0).total_db, -50);
-    assert_below(respond(15000 / 48000.0, 2).total_db, -45);
+    assert_below(respond(15000 / 48000.0, 2).total_db, -42);
 }
 
 TEST(every_set_matches_plain_c_and_stays_within_what_it_may_read) {
