@@ -8,7 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/resource.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -60,6 +60,18 @@ static double play_in_real_time(ear_engine *engine) {
     return energy / (2.0 * PLAY_SECONDS * RATE);
 }
 
+/// getrusage() would also count whichever program started this one.
+static double peak_megabytes(void) {
+    FILE *status = fopen("/proc/self/status", "r");
+    double kilobytes = 0;
+    for (char line[256]; status && fgets(line, sizeof line, status);)
+        if (strncmp(line, "VmHWM:", 6) == 0)
+            kilobytes = strtod(line + 6, NULL);
+    if (!status || fclose(status) != 0 || kilobytes == 0)
+        bench_fail("cannot read /proc/self/status");
+    return kilobytes * 1024 / 1e6;
+}
+
 int main(void) {
     if (!bench_wants("32 Vorbis streams"))
         return 0;
@@ -79,10 +91,7 @@ int main(void) {
     double heard = power / (BENCH_CLIP_POWER * pow(10, VOLUME_DB / 10.0));
     if (info.streams != STREAMS || info.mixed_voices != STREAMS || !(heard > STREAMS * 0.9))
         bench_fail("%u streams play, with the power of %.1f", info.streams, heard);
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    bench_report("32 Vorbis streams: memory", (double)usage.ru_maxrss * 1024 / 1e6, "MB, the whole process at its peak",
-                 32);
+    bench_report("32 Vorbis streams: memory", peak_megabytes(), "MB, the whole process at its peak", 32);
     bench_report("32 Vorbis streams: time", busy / PLAY_SECONDS * 100, "% of a core, decoding and mixing", 0);
     bench_report("32 Vorbis streams: underruns", (double)info.stream_underruns,
                  info.stream_underruns ? "(MISSED)" : "(met)", 0);

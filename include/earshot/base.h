@@ -69,7 +69,7 @@ typedef struct ear_vector {
     float x, y, z;
 } ear_vector;
 
-/// Where memory comes from; all zeros means malloc and free. `allocate` returns memory aligned as malloc's is, or NULL.
+/// Where memory comes from; all zeros means calloc and free. `allocate` returns memory aligned as malloc's is, or NULL.
 /// Both may be called from any thread but the one that calls ear_mix().
 typedef struct ear_allocator {
     void *(*allocate)(void *user, size_t size);

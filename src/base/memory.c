@@ -8,13 +8,14 @@ void *ear_allocate(const ear_allocator *allocator, size_t count, size_t item_siz
     if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2)
         return NULL;
     size_t padded = size + MEMORY_ALIGNMENT;
-    unsigned char *raw = allocator->allocate ? allocator->allocate(allocator->user, padded) : malloc(padded);
+    // calloc leaves a large block's pages untouched, so a pool costs only as much memory as has ever been in use.
+    unsigned char *raw = allocator->allocate ? allocator->allocate(allocator->user, padded) : calloc(1, padded);
     if (!raw)
         return NULL;
     // The byte before the aligned block says how far back the real one starts.
     size_t shift = MEMORY_ALIGNMENT - (uintptr_t)raw % MEMORY_ALIGNMENT;
     raw[shift - 1] = (unsigned char)shift;
-    return memset(raw + shift, 0, size);
+    return allocator->allocate ? memset(raw + shift, 0, size) : raw + shift;
 }
 
 void ear_release(const ear_allocator *allocator, void *memory) {

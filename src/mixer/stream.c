@@ -125,12 +125,10 @@ static void aim(const stream_cursor *cursor, uint32_t frame, int32_t seek_frame)
     request_only(self, &wanted);
 }
 
-/// A chunk lasts about 43 ms of the clip, and no less at the output's rate.
+/// Chunks grow with the clip's rate: so as to last as long in real time, and to cover as many output frames offline.
 static uint32_t chunk_frames_for(const stream_pool *self, const clip *streamed) {
-    const uint32_t usual_rate = 48000;
-    uint32_t rate =
-        self->config.offline && self->config.sample_rate < usual_rate ? self->config.sample_rate : usual_rate;
-    return CHUNK_FRAMES * ((streamed->rate + rate - 1) / rate);
+    uint32_t rate = self->config.offline ? self->config.sample_rate : 48000;
+    return (self->config.offline ? OFFLINE_CHUNK_FRAMES : CHUNK_FRAMES) * ((streamed->rate + rate - 1) / rate);
 }
 
 static stream *take_stream(stream_pool *self, const clip *streamed) {

@@ -8,8 +8,8 @@
 #include "base/thread.h"
 #include "mixer/stream.h"
 
-/// Enough for an offline mix of 4,096 frames at 8 times the pitch, with a loop's seam and a seek inside it.
-enum { STREAM_SLOTS = 26, CHUNK_FRAMES = 2048 };
+/// Offline, the slots cover a mix of 4,096 frames at 8 times the pitch, with a loop's seam and a seek inside it.
+enum { STREAM_SLOTS = 26, CHUNK_FRAMES = 1024, OFFLINE_CHUNK_FRAMES = 2048 };
 
 /// The audio thread takes a free stream and later leaves it; the worker then frees it.
 typedef enum stream_state { STREAM_FREE, STREAM_TAKEN, STREAM_LEFT } stream_state;
