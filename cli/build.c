@@ -61,7 +61,7 @@ static int run_build(const arguments *given) {
         return failure("'%s' is a bank already; build takes a project", path);
     build_job job = {.paths = paths};
     ear_result result =
-        ear_project_open(&job.project, path, &(project_options){guard_input, progress_hook, &job, NULL});
+        ear_project_open(&job.project, path, &(project_options){guard_input, progress_hook, .user = &job});
     ear_project_log(&job.project, result, &terminal_logger);
     if (job.overwritten_input)
         failure("'%s' is one of the project's own files, so it is not overwritten", job.overwritten_input);

@@ -10,7 +10,8 @@ typedef struct ear_live ear_live;
 typedef struct ear_live_options {
     const char *project; ///< The project's UTF-8 path. With it, edits reload and the page can save the mix.
     uint16_t port;       ///< On 127.0.0.1; 0 takes a free one.
-    ear_logger logger;   ///< Told the page's address, and of reloads and errors, from the server's threads too.
+    /// Told the page's address, and of reloads and errors, from any thread. It must last as long as the engine.
+    ear_logger logger;
     /// Optional. Gives the page a play and stop button, which starts out playing. Called from a server thread.
     void (*set_playing)(void *user, bool playing);
     void *user;

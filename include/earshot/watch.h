@@ -8,7 +8,9 @@
 typedef struct ear_watch ear_watch;
 
 typedef struct ear_watch_options {
-    ear_logger logger; ///< Told of each reload and of a broken edit's errors, from the watch's thread.
+    /// Told of each reload and of a broken edit's errors, from the watch's thread. Reloaded banks keep it, so it must
+    /// last as long as the engine.
+    ear_logger logger;
     uint64_t reserved[8];
 } ear_watch_options;
 

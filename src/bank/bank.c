@@ -31,8 +31,12 @@ void ear_bank_close(ear_bank *bank) {
     if (!bank || atomic_fetch_sub_explicit(&bank->references, 1, memory_order_acq_rel) != 1)
         return;
     const ear_allocator *allocator = &bank->storage.allocator;
-    for (uint32_t i = 0; bank->stored_clips && i < bank->tables.clips_count; i++)
+    for (uint32_t i = 0; bank->stored_clips && i < bank->tables.clips_count; i++) {
         ear_release(allocator, bank->stored_clips[i].decoded);
+        const stored_clip *origin = bank->stored_clips[i].origin;
+        if (origin && origin->bank != bank)
+            ear_bank_close(origin->bank);
+    }
     ear_release(allocator, bank->stored_clips);
     ear_release(allocator, bank->clips);
     ear_storage_close(&bank->storage);
@@ -73,7 +77,7 @@ static void release_clip(const clip *streamed) {
 }
 
 static ear_result open_clip(const clip *streamed, const ear_allocator *allocator, clip_decoder **decoder) {
-    return ear_decoder_open(stored_of(streamed), allocator, decoder);
+    return ear_decoder_open(stored_of(streamed)->origin, allocator, decoder);
 }
 
 /// Half a second covers a slow disk. Low rates get more, since a voice at a high pitch uses them up as fast.
@@ -141,7 +145,17 @@ static bool claim_data(const bank_header *header, const bank_clip *record, uint6
                                                : record->data_size == bank_pcm_size(record);
 }
 
-static ear_result load_clips(ear_bank *bank) {
+static void borrow_clip(ear_bank *bank, uint32_t index, clip_loan loan) {
+    stored_clip *stored = &bank->stored_clips[index];
+    // The first owner and not the lender, or each bank would keep all those before it.
+    stored->origin = loan.bank->stored_clips[loan.index].origin;
+    ear_bank_retain(stored->origin->bank);
+    bank->clips[index] = loan.bank->clips[loan.index];
+    if (bank->clips[index].source)
+        bank->clips[index].source = &stored->source;
+}
+
+static ear_result load_clips(ear_bank *bank, const clip_loan *loans) {
     const bank_tables *tables = &bank->tables;
     bank_storage *storage = &bank->storage;
     bank->clips = ear_allocate(&storage->allocator, tables->clips_count, sizeof(clip));
@@ -155,6 +169,11 @@ static ear_result load_clips(ear_bank *bank) {
         stored_clip *stored = &bank->stored_clips[i];
         stored->source = (clip_source){retain_clip, release_clip, open_clip, ear_decoder_read, ear_decoder_close};
         stored->bank = bank;
+        if (loans && loans[i].bank) {
+            borrow_clip(bank, i, loans[i]);
+            continue;
+        }
+        stored->origin = stored;
         stored->storage = storage;
         stored->record = record;
         stored->name = tables->text + record->name.text;
@@ -180,18 +199,18 @@ static ear_result load_clips(ear_bank *bank) {
     return result;
 }
 
-static ear_result load(ear_bank *bank) {
+static ear_result load(ear_bank *bank, const clip_loan *loans) {
     bank_storage *storage = &bank->storage;
     ear_result result = ear_storage_load(storage);
     if (result == EAR_OK)
         result = find_tables(bank);
     if (result == EAR_OK)
         result = ear_bank_validate(&bank->tables, &storage->allocator, &storage->logger, storage->place);
-    return result == EAR_OK ? load_clips(bank) : result;
+    return result == EAR_OK ? load_clips(bank, loans) : result;
 }
 
 /// Takes over the storage's reader, whatever happens.
-static ear_result create(bank_storage *storage, ear_bank **created) {
+static ear_result create(bank_storage *storage, const clip_loan *loans, ear_bank **created) {
     size_t place_size = strlen(storage->place) + 1;
     ear_bank *bank = ear_allocate(&storage->allocator, 1, sizeof *bank + place_size);
     if (!bank) {
@@ -201,7 +220,7 @@ static ear_result create(bank_storage *storage, ear_bank **created) {
     atomic_init(&bank->references, 1);
     bank->storage = *storage;
     bank->storage.place = memcpy(bank->place, storage->place, place_size);
-    ear_result result = load(bank);
+    ear_result result = load(bank, loans);
     if (result == EAR_OK)
         *created = bank;
     else
@@ -210,7 +229,7 @@ static ear_result create(bank_storage *storage, ear_bank **created) {
 }
 
 /// Opens a path or, if there is none, `memory` or the reader.
-static ear_result open_bank(const char *path, const void *memory, ear_bank_reader reader,
+static ear_result open_bank(const char *path, const void *memory, ear_bank_reader reader, const clip_loan *loans,
                             const ear_bank_options *options, ear_bank **bank) {
     static const ear_bank_options defaults;
     options = options ? options : &defaults;
@@ -232,21 +251,26 @@ static ear_result open_bank(const char *path, const void *memory, ear_bank_reade
     }
     ear_result result = path ? ear_file_reader_open(path, options, &storage.reader) : EAR_OK;
     if (result == EAR_OK)
-        result = create(&storage, bank);
+        result = create(&storage, loans, bank);
     if (result == EAR_OUT_OF_MEMORY)
         ear_storage_refuse(&storage, result, "there is not enough memory to open the bank");
     return result;
 }
 
 ear_result ear_bank_open(const char *path, const ear_bank_options *options, ear_bank **bank) {
-    return open_bank(path, NULL, (ear_bank_reader){0}, options, bank);
+    return open_bank(path, NULL, (ear_bank_reader){0}, NULL, options, bank);
 }
 
 ear_result ear_bank_open_memory(const void *bytes, size_t size, void (*release)(void *user), void *user,
                                 const ear_bank_options *options, ear_bank **bank) {
-    return open_bank(NULL, bytes, (ear_bank_reader){.close = release, .user = user, .size = size}, options, bank);
+    return open_bank(NULL, bytes, (ear_bank_reader){.close = release, .user = user, .size = size}, NULL, options, bank);
 }
 
 ear_result ear_bank_open_reader(const ear_bank_reader *reader, const ear_bank_options *options, ear_bank **bank) {
-    return open_bank(NULL, NULL, reader ? *reader : (ear_bank_reader){0}, options, bank);
+    return open_bank(NULL, NULL, reader ? *reader : (ear_bank_reader){0}, NULL, options, bank);
+}
+
+ear_result ear_bank_open_borrowing(const void *memory, ear_bank_reader reader, const clip_loan *loans,
+                                   const ear_bank_options *options, ear_bank **bank) {
+    return open_bank(NULL, memory, reader, loans, options, bank);
 }

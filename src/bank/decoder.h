@@ -7,6 +7,7 @@
 typedef struct stored_clip {
     clip_source source;
     ear_bank *bank;
+    struct stored_clip *origin; ///< Itself or, if it is borrowed, the one that has its data.
     bank_storage *storage;
     const bank_clip *record;
     const char *name;

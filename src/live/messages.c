@@ -285,7 +285,10 @@ char *ear_session_answer(session *self, const char *bytes, size_t size) {
     json_decref(message);
 
     ear_result result = EAR_INVALID;
-    if (kind) {
+    if (kind && kind->run == get_world) {
+        // It needs only the engine and the journal, and thousands of voices should not keep a fader waiting.
+        result = get_world(self, &asked);
+    } else if (kind) {
         lock_acquire(&self->lock);
         result = kind->run(self, &asked);
         lock_release(&self->lock);

@@ -32,7 +32,13 @@ static size_t sample_count(const bank_clip *record) {
     return (size_t)record->frame_count * record->channel_count;
 }
 
+static bool is_borrowed(const packer *self, size_t index) {
+    return self->input->loans && self->input->loans[index].bank;
+}
+
 static ear_result prepare_clip(packer *self, uint32_t index) {
+    if (is_borrowed(self, index))
+        return EAR_OK;
     const pack_input *input = self->input;
     const pack_audio *audio = &input->audio[index];
     bank_clip *record = &self->clips[index];
@@ -57,7 +63,7 @@ static ear_result prepare_clip(packer *self, uint32_t index) {
 
 static uint64_t place_clips(packer *self, uint64_t end, bool resident) {
     for (bank_clip *record = self->clips; record < self->clips + self->tables.clips_count; record++)
-        if (bank_clip_is_resident_pcm(record) == resident) {
+        if (bank_clip_is_resident_pcm(record) == resident && !is_borrowed(self, (size_t)(record - self->clips))) {
             record->data_offset = resident ? bank_round_up(end, BANK_PCM_ALIGNMENT) : end;
             end = record->data_offset + record->data_size;
         }
@@ -151,7 +157,7 @@ static void put_planar(packer *self, const bank_clip *record, const char *frames
 static void put_clips(packer *self, bool resident) {
     for (uint32_t i = 0; i < self->tables.clips_count && !self->sink_failed; i++) {
         const bank_clip *record = &self->clips[i];
-        if (bank_clip_is_resident_pcm(record) != resident)
+        if (bank_clip_is_resident_pcm(record) != resident || is_borrowed(self, i))
             continue;
         pad_to(self, record->data_offset);
         bool vorbis = record->encoding == ENCODING_VORBIS;
@@ -230,5 +236,7 @@ ear_result ear_pack_open(const pack_input *input, ear_bank **bank) {
     packed->allocator = input->allocator;
     finish(&self, emit(&self, append_to_memory, packed));
     ear_bank_options options = {.allocator = input->allocator, .logger = input->logger};
-    return ear_bank_open_memory(packed->bytes, packed->size, release_memory, packed, &options, bank);
+    return ear_bank_open_borrowing(packed->bytes,
+                                   (ear_bank_reader){.close = release_memory, .user = packed, .size = packed->size},
+                                   input->loans, &options, bank);
 }

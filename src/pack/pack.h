@@ -1,8 +1,7 @@
 // Writing a bank. The same input gives the same bytes.
 #pragma once
 
-#include "bank/layout.h"
-#include "base/clip.h"
+#include "bank/bank.h"
 
 /// The audio of one record of the `clips` table.
 typedef struct pack_audio {
@@ -20,6 +19,7 @@ typedef struct pack_input {
     /// Optional. Told how much is done, 0 to 1, often enough for a progress bar.
     void (*progress)(void *user, double fraction);
     void *user;
+    const clip_loan *loans; ///< As for ear_bank_open_borrowing(), which alone can open the result if there are any.
 } pack_input;
 
 /// Takes the next bytes of a bank, or returns false.

@@ -8,7 +8,8 @@
 enum { MAX_HELPERS = 7, BYTES_WORTH_A_THREAD = 256 << 10 };
 
 typedef struct cached_clip {
-    audio_file audio;
+    audio_file audio; ///< First, so that an answer leads back here.
+    clip_loan loan;
     ear_id stamp;
     bool wanted;
 } cached_clip;
@@ -86,6 +87,23 @@ void ear_clip_cache_fill(clip_cache *self, reader *memory, clip_request *request
     run_jobs(&queue, progress, user);
 }
 
+clip_loan ear_clip_cache_loan(const clip_cache *self, const audio_file *audio, bool streamed) {
+    clip_loan loan = ((const cached_clip *)audio)->loan;
+    return loan.bank && (bool)ear_bank_tables(self->lender)->clips[loan.index].stream == streamed ? loan
+                                                                                                  : (clip_loan){0};
+}
+
+void ear_clip_cache_lend(clip_cache *self, ear_bank *bank, const audio_file *(*audio_of)(void *user, uint32_t clip),
+                         void *user) {
+    for (uint32_t i = 0; i < self->count; i++)
+        self->clips[i]->loan = (clip_loan){0};
+    for (uint32_t i = 0; i < ear_bank_tables(bank)->clips_count; i++)
+        ((cached_clip *)audio_of(user, i))->loan = (clip_loan){bank, i};
+    ear_bank_retain(bank);
+    ear_bank_close(self->lender);
+    self->lender = bank;
+}
+
 static void drop_clips(clip_cache *self, bool keep_wanted) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < self->count; i++) {
@@ -106,5 +124,6 @@ void ear_clip_cache_trim(clip_cache *self) {
 void ear_clip_cache_clear(clip_cache *self) {
     drop_clips(self, false);
     free((void *)self->clips);
-    self->clips = NULL;
+    ear_bank_close(self->lender);
+    *self = (clip_cache){0};
 }

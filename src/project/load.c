@@ -16,6 +16,7 @@ typedef struct packing {
     bank_tables tables;
     bank_clip *clips;
     pack_audio *audio;
+    clip_loan *loans;
     pack_input input;
     bool spooled; ///< Some of the audio is in temporary files.
     double evicted_at;
@@ -35,25 +36,32 @@ static void report_writing(void *user, double fraction) {
 
 static bool begin_packing(packing *self, project *source, const ear_bank_options *options, bool encode) {
     uint32_t count = source->tables.clips_count;
-    *self = (packing){source, source->tables, calloc(count + 1, sizeof(bank_clip)),
-                      calloc(count + 1, sizeof(pack_audio)), .spooled = false};
+    *self = (packing){source,
+                      source->tables,
+                      calloc(count + 1, sizeof(bank_clip)),
+                      calloc(count + 1, sizeof(pack_audio)),
+                      calloc(count + 1, sizeof(clip_loan)),
+                      .spooled = false};
     self->tables.clips = self->clips;
     self->input = (pack_input){&self->tables,   self->audio,    source->path, options->allocator,
-                               options->logger, report_writing, self};
-    for (uint32_t i = 0; i < count && self->clips && self->audio; i++) {
+                               options->logger, report_writing, self,         self->loans};
+    for (uint32_t i = 0; i < count && self->clips && self->audio && self->loans; i++) {
         const clip_file *file = &source->clip_files[i];
         self->clips[i] = source->tables.clips[i];
         if (encode && file->vorbis)
             self->clips[i].encoding = ENCODING_VORBIS;
         self->audio[i] = (pack_audio){file->audio->samples, file->audio->format, source->vorbis_quality};
-        self->spooled |= file->audio->spooled_size > 0;
+        if (!encode)
+            self->loans[i] = ear_clip_cache_loan(source->options.cache, file->audio, self->clips[i].stream);
+        self->spooled |= file->audio->spooled_size > 0 && !self->loans[i].bank;
     }
-    return self->clips && self->audio;
+    return self->clips && self->audio && self->loans;
 }
 
 static ear_result end_packing(packing *self, ear_result result) {
     free(self->clips);
     free(self->audio);
+    free(self->loans);
     return result;
 }
 
@@ -80,8 +88,9 @@ static ear_result open_spooled(const packing *self, const ear_bank_options *opti
     FILE *file = tmpfile();
     ear_result result = file ? ear_pack_write(&self->input, write_spool, file) : EAR_IO_ERROR;
     if (result == EAR_OK && fflush(file) == 0)
-        return ear_bank_open_reader(&(ear_bank_reader){read_spool, close_spool, file, .size = (uint64_t)ftello(file)},
-                                    options, bank);
+        return ear_bank_open_borrowing(NULL,
+                                       (ear_bank_reader){read_spool, close_spool, file, .size = (uint64_t)ftello(file)},
+                                       self->loans, options, bank);
     result = result == EAR_OK ? EAR_IO_ERROR : result;
     if (result == EAR_IO_ERROR)
         ear_log(&options->logger, EAR_LOG_ERROR, self->project->path,
@@ -91,11 +100,18 @@ static ear_result open_spooled(const packing *self, const ear_bank_options *opti
     return result;
 }
 
+static const audio_file *audio_of(void *user, uint32_t index) {
+    return ((const project *)user)->clip_files[index].audio;
+}
+
 ear_result ear_project_make_bank(project *self, const ear_bank_options *options, ear_bank **bank) {
     packing work;
     if (!begin_packing(&work, self, options, false))
         return end_packing(&work, EAR_OUT_OF_MEMORY);
-    return end_packing(&work, work.spooled ? open_spooled(&work, options, bank) : ear_pack_open(&work.input, bank));
+    ear_result result = work.spooled ? open_spooled(&work, options, bank) : ear_pack_open(&work.input, bank);
+    if (result == EAR_OK)
+        ear_clip_cache_lend(self->options.cache, *bank, audio_of, self);
+    return end_packing(&work, result);
 }
 
 bool ear_path_is_bank(const char *path) {
@@ -128,7 +144,7 @@ ear_result ear_project_load_with(const char *path, const project_options *hooks,
     }
     project source;
     ear_result result = ear_project_open(&source, path, hooks);
-    ear_project_log(&source, result, &options->logger);
+    ear_project_log(&source, result, hooks && hooks->diagnostics ? hooks->diagnostics : &options->logger);
     if (result == EAR_OK)
         result = ear_project_make_bank(&source, options, bank);
     ear_project_close(&source);

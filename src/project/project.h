@@ -31,6 +31,7 @@ typedef struct project_options {
     void (*progress)(void *user, const char *step, double fraction);
     void *user;
     clip_cache *cache;
+    const ear_logger *diagnostics; ///< For ear_project_load_with(), in place of the logger that the bank keeps.
 } project_options;
 
 /// Each has its own names. A definition's index is that of its record in the bank, except for containers.

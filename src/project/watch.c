@@ -103,8 +103,8 @@ void ear_watch_load(ear_watch *self) {
     ear_logger logger = {note_message, &attempt};
     forget_files(self);
     ear_bank *bank = NULL;
-    project_options hooks = {.touch = note_file, .user = &attempt, .cache = &self->cache};
-    ear_result result = ear_project_load_with(self->path, &hooks, &(ear_bank_options){.logger = logger}, &bank);
+    project_options hooks = {.touch = note_file, .user = &attempt, .cache = &self->cache, .diagnostics = &logger};
+    ear_result result = ear_project_load_with(self->path, &hooks, &(ear_bank_options){.logger = self->logger}, &bank);
     if (attempt.lost_a_file)
         result = EAR_OUT_OF_MEMORY;
 

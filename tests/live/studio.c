@@ -70,6 +70,7 @@ float studio_hear(void) {
     float samples[2 * RATE / 100];
     for (int i = 0; i < 25; i++) {
         ear_update(the.engine, 0.01f);
+        ear_fill_streams(the.engine);
         ear_mix(the.engine, samples, RATE / 100);
     }
     return samples[2 * RATE / 100 - 1];
@@ -91,8 +92,11 @@ void write_level(const char *path, float level) {
     SF_INFO format = {.samplerate = RATE, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
     SNDFILE *file = sf_open(path, SFM_WRITE, &format);
     assert_non_null(file);
-    for (int i = 0; i < RATE / 100; i++)
-        sf_writef_float(file, (float[]){level, level}, 1);
+    float samples[2 * RATE / 100];
+    for (size_t i = 0; i < sizeof samples / sizeof *samples; i++)
+        samples[i] = level;
+    for (int i = 0; i < 100; i++)
+        sf_writef_float(file, samples, RATE / 100);
     sf_close(file);
 }
 

@@ -37,7 +37,7 @@ float studio_hear(void);
 ear_bus_info studio_bus(const char *name);
 void write_text(const char *path, const char *text);
 
-/// A short stereo clip that holds one value.
+/// A second of stereo audio that holds one value.
 void write_level(const char *path, float level);
 
 /// Good until the next call.

@@ -87,6 +87,48 @@ TEST(a_saved_clip_is_heard_from_the_next_post) {
     assert_near(studio_hear(), 0.5, 1e-4);
 }
 
+/// Replaces `*bank` with a load of this text, and gives one of its clips.
+static const clip *load_clip(clip_cache *cache, const char *text, uint32_t index, ear_bank **bank) {
+    write_text("earshot.yaml", text);
+    ear_bank_close(*bank);
+    assert_int_equal(ear_project_load_with("earshot.yaml", &(project_options){.cache = cache}, NULL, bank), EAR_OK);
+    return &ear_bank_clips(*bank)[index];
+}
+
+TEST(a_reload_shares_the_audio_that_has_not_changed) {
+    clip_cache cache = {0};
+    ear_bank *bank = NULL;
+    write_level("other.wav", 0.5f);
+    const void *first = load_clip(&cache, "events: {a: {play: level.wav}}", 0, &bank)->samples;
+    const char *both = "events: {a: {play: other.wav}, b: {play: level.wav}}";
+    assert_ptr_equal(load_clip(&cache, both, 1, &bank)->samples, first);
+    write_level("new.wav", 0.75f);
+    assert_int_equal(rename("new.wav", "other.wav"), 0);
+    assert_near(*(const float *)load_clip(&cache, both, 0, &bank)->samples, 0.75, 0);
+    ear_clip_cache_clear(&cache);
+    assert_ptr_equal(ear_bank_clips(bank)[1].samples, first);
+    assert_near(*(const float *)first, 0.25, 0);
+    ear_bank_close(bank);
+}
+
+TEST(a_reload_can_change_whether_a_clip_streams) {
+    const char *streamed = "events: {hum: {play: {clip: level.wav, loop: true, stream: true}}}";
+    studio_watch(streamed);
+    for (int i = 0; i < 6; i++) {
+        char text[128];
+        (void)snprintf(text, sizeof text, "%s#%*s", i % 3 == 1 ? LOUD : streamed, i, "");
+        write_text("earshot.yaml", text);
+        studio_wait(0.5);
+        ear_stop_all(the.engine, 0);
+        hum();
+        for (int quarter = 0; quarter < 4; quarter++)
+            assert_near(studio_hear(), 0.25, 1e-4);
+        ear_engine_info info;
+        ear_engine_get(the.engine, &info);
+        assert_int_equal(info.streams, i % 3 != 1);
+    }
+}
+
 TEST(a_missing_clip_that_arrives_mends_the_project) {
     studio_watch(LOUD);
     write_text("earshot.yaml", "events: {hum: {play: later/new.wav}}");
@@ -133,6 +175,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_broken_edit_is_told_once_and_the_last_good_version_plays_on, studio_setup,
                                         studio_teardown),
         cmocka_unit_test_setup_teardown(a_saved_clip_is_heard_from_the_next_post, studio_setup, studio_teardown),
+        cmocka_unit_test_setup_teardown(a_reload_shares_the_audio_that_has_not_changed, studio_setup, studio_teardown),
+        cmocka_unit_test_setup_teardown(a_reload_can_change_whether_a_clip_streams, studio_setup, studio_teardown),
         cmocka_unit_test_setup_teardown(a_missing_clip_that_arrives_mends_the_project, studio_setup, studio_teardown),
         cmocka_unit_test_setup_teardown(included_files_and_new_matches_reload_but_scratch_files_do_not, studio_setup,
                                         studio_teardown),

@@ -3,6 +3,7 @@ import { element, setText } from "./dom.js";
 import { byName } from "./units.js";
 
 const ROW_PIXELS = 24;
+const SPARE_ROWS = 3;
 
 /**
  * @template Row
@@ -28,6 +29,7 @@ export class Table {
   #spacer = element("div", "spacer", this.#body);
   #scroller = element("div", "scroller", this.#spacer);
   #empty = element("p", "empty");
+  #first = 0;
   #sortBy = -1;
   #direction = 1;
   #pressed = false;
@@ -48,7 +50,7 @@ export class Table {
     this.#empty.textContent = options.empty;
     this.#scroller.append(this.#empty);
     root.append(this.#scroller);
-    this.#scroller.addEventListener("scroll", () => this.#draw());
+    this.#scroller.addEventListener("scroll", () => this.#firstInView !== this.#first && this.#draw());
     new ResizeObserver(() => this.#draw()).observe(this.#scroller);
     // Rows hold still under a press, so that a click lands on what was aimed at.
     this.#body.addEventListener("pointerdown", () => (this.#pressed = true));
@@ -87,10 +89,15 @@ export class Table {
     return element("div", "head", ...titles);
   }
 
+  /** With a few to spare, and in steps, so that most frames of a scroll draw nothing. */
+  get #firstInView() {
+    return SPARE_ROWS * Math.max(0, Math.floor(this.#scroller.scrollTop / ROW_PIXELS / SPARE_ROWS) - 1);
+  }
+
   #draw() {
     const body = this.#body;
-    const first = Math.max(0, Math.floor(this.#scroller.scrollTop / ROW_PIXELS) - 2);
-    const rows = this.#shown.slice(first, first + Math.ceil(this.#scroller.clientHeight / ROW_PIXELS) + 5);
+    const first = (this.#first = this.#firstInView);
+    const rows = this.#shown.slice(first, first + Math.ceil(this.#scroller.clientHeight / ROW_PIXELS) + 3 * SPARE_ROWS);
     while (body.children.length > rows.length) body.lastChild?.remove();
     while (body.children.length < rows.length) {
       const cells = this.#columns.map((column) => element(column.action ? "button" : "span", column.className));
