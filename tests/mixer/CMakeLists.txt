@@ -1,3 +1,15 @@
 foreach(name buses gates signal voices)
   earshot_test(${name} SOURCES stand.c ../effects/take.c)
 endforeach()
+foreach(name sameness threads)
+  earshot_test(${name} SOURCES game.c stand.c ../effects/take.c)
+endforeach()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND EARSHOT_VORBIS)
+  earshot_test(real_time)
+  target_compile_definitions(test_mixer_real_time
+                             PRIVATE BANK_PATH="${PROJECT_SOURCE_DIR}/tests/bank/version1/everything.bank")
+  foreach(watched malloc calloc realloc free pthread_mutex_lock nanosleep clock_gettime ear_lock_wait)
+    target_link_options(test_mixer_real_time PRIVATE LINKER:--wrap=${watched})
+  endforeach()
+endif()
