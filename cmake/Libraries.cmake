@@ -53,7 +53,8 @@ function(earshot_add_shared library name)
     target_link_options(${library}-shared PRIVATE -static)
   elseif(NOT APPLE)
     set_target_properties(${library}-shared PROPERTIES INSTALL_RPATH $ORIGIN)
-    target_link_options(${library}-shared PRIVATE LINKER:--exclude-libs,ALL,--as-needed,--no-undefined,-Bsymbolic-functions)
+    target_link_options(${library}-shared PRIVATE LINKER:--version-script,${PROJECT_SOURCE_DIR}/cmake/exports.map
+                        LINKER:--exclude-libs,ALL,--as-needed,-Bsymbolic-functions)
   endif()
 endfunction()
 
