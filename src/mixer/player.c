@@ -62,7 +62,6 @@ player *ear_player_create(mixer *self, voice_id id, const voice_start *start) {
     one->send_count = (uint8_t)start->send_count;
     memcpy(one->send_buses, start->send_buses, sizeof one->send_buses);
     one->filters_on = 0;
-    one->wrapped = false;
     one->voice = id;
     one->place = one->stream_place = 0;
     one->presence = (ramp){0};
@@ -110,7 +109,7 @@ static void aim_filter(const mixer *self, player *one, int kind, float hz, uint6
     voice_filter *filter = &one->filters[kind];
     float open_hz = kind == LOW_PASS ? LOW_PASS_OPEN_HZ : HIGH_PASS_OPEN_HZ;
     bool closed = kind == LOW_PASS ? hz < open_hz : hz > open_hz;
-    if (!(one->filters_on & 1 << kind)) {
+    if (!player_keeps_filter(one, kind, now)) {
         if (!closed)
             return;
         one->filters_on |= 1 << kind;
@@ -144,8 +143,7 @@ void ear_player_settle(player *one) {
 }
 
 void ear_player_start(mixer *self, player *one, const track *from) {
-    one->head = *from;
-    one->head.halt = NEVER;
+    player_move_head(one, from);
     one->calm = one->stop.target == 0 ? NEVER : later(later(one->calm, one->entry.end), from->frame);
     one->place = list_add(&self->players.sounding, one);
     self->players.mixed_count++;

@@ -31,7 +31,7 @@ typedef struct gain_ramp {
 
 /// The fields that every block needs come first.
 typedef struct player {
-    alignas(CACHE_LINE) track head;
+    alignas(CACHE_LINE) track head; ///< It counts loops from its start or its last seek, and never halts.
     const clip *clip;
     uint64_t calm; ///< From this frame on, no fade of its own is under way and its end is not known.
     uint64_t gains_end;
@@ -41,7 +41,7 @@ typedef struct player {
     uint8_t send_count;
     uint8_t filters_on; ///< A bit for each kind.
     uint8_t routes[2];  ///< For each row, a bit for each output that it may reach.
-    bool keeps_channels, wrapped;
+    bool keeps_channels;
     bool needs_rows; ///< It streams or is mixed down, so it cannot be added straight from its clip.
     gain_ramp gains[MAX_CHANNELS][2];
 
@@ -122,8 +122,22 @@ void ear_player_read(mixer *self, player *one, float (*rows)[ROW_FRAMES], block 
 /// Whether the clip's frames from `first` up to `end` lie in memory just as the player meets them.
 static inline bool player_reads_in_place(const player *one, int64_t first, int64_t end) {
     const track *head = &one->head;
-    return first >= (one->wrapped ? (int64_t)head->loop_start : -CLIP_GUARD_FRAMES) &&
+    return first >= (head->loop_count ? (int64_t)head->loop_start : -CLIP_GUARD_FRAMES) &&
            end <= (head->loop_end ? head->loop_end : one->clip->frame_count + CLIP_GUARD_FRAMES - RESAMPLE_OVERREAD);
+}
+
+/// Switches off a filter that has faded out, and returns whether it is still on.
+static inline bool player_keeps_filter(player *one, int kind, uint64_t now) {
+    const ramp *wet = &one->filters[kind].wet;
+    if (one->filters_on & 1 << kind && wet->target == 0 && wet->end <= now)
+        one->filters_on &= ~(1 << kind);
+    return one->filters_on & 1 << kind;
+}
+
+static inline void player_move_head(player *one, const track *to) {
+    one->head = *to;
+    one->head.halt = NEVER;
+    one->head.loop_count = 0;
 }
 
 static inline size_t sample_size(sample_format format) {
@@ -133,10 +147,4 @@ static inline size_t sample_size(sample_format format) {
 static inline const char *clip_samples(const clip *source, uint32_t channel, int64_t frame) {
     int64_t index = (int64_t)channel * source->channel_stride + frame;
     return (const char *)source->samples + index * (int64_t)sample_size(source->format);
-}
-
-static inline void player_advance(player *one, uint64_t frame) {
-    uint64_t laps = one->head.loop_count;
-    track_advance(&one->head, frame);
-    one->wrapped |= one->head.loop_count != laps;
 }

@@ -166,11 +166,8 @@ static void filter_queue(mixer *self, int kind, block span) {
     bank->high_pass = kind == HIGH_PASS;
     for (uint32_t index = 0, row = 0; index < pool->queue_count; row += pool->queue[index++]->row_count) {
         player *one = pool->queue[index];
-        voice_filter *filter = &one->filters[kind];
-        if (one->filters_on & 1 << kind && filter->wet.target == 0 && filter->wet.end <= span.start)
-            one->filters_on &= ~(1 << kind);
-        if (one->filters_on & 1 << kind)
-            load_lanes(bank, filter, pool->rows + row, one->row_count, span.start);
+        if (player_keeps_filter(one, kind, span.start))
+            load_lanes(bank, &one->filters[kind], pool->rows + row, one->row_count, span.start);
     }
     if (!bank->row_count)
         return;
@@ -209,7 +206,7 @@ static bool add_in_place(mixer *self, player *one, block span) {
     signal from = {clip_samples(source, 0, frame), source->channel_stride * sample_size(source->format),
                    source->format};
     add_to_buses(self, one, from, one->fader ? apply_fades(self, one, NULL, span) : 1, true, span);
-    player_advance(one, span.start + span.frame_count);
+    track_advance(&one->head, span.start + span.frame_count);
     return true;
 }
 

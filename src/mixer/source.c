@@ -41,8 +41,9 @@ static void copy_frames(const player *one, uint32_t channel, int64_t first, int6
 /// Lays frames out in the order in which the player meets them, with the loop unrolled.
 static void stage_frames(const player *one, uint32_t channel, int64_t first, int64_t count, size_t size, char *to) {
     int64_t loop_start = one->head.loop_start, loop_end = one->head.loop_end, length = loop_end - loop_start;
-    if (loop_end && one->wrapped && first < loop_start)
-        first = loop_end - 1 - (loop_start - 1 - first) % length;
+    // Taps behind the loop's start meet the laps that it has played, and only then what came before the loop.
+    if (one->head.loop_count && first < loop_start)
+        first += length * (int64_t)earlier(one->head.loop_count, (uint64_t)((loop_start - first - 1) / length + 1));
     int64_t lead = loop_end ? least(count, loop_end - first) : count;
     copy_frames(one, channel, first, lead, size, to);
     to += (size_t)lead * size;
@@ -119,7 +120,7 @@ static void read_until(mixer *self, player *one, float (*rows)[ROW_FRAMES], uint
         for (uint32_t row = 0;
              one->needs_rows && (one->flow.end > now || one->flow.target == 0) && row < one->row_count; row++)
             ramp_apply(&one->flow, &self->kernels, rows[row] + offset, now, count);
-        player_advance(one, now + count);
+        track_advance(&one->head, now + count);
     }
 }
 
@@ -129,10 +130,8 @@ static void clear_rows(const player *one, float (*rows)[ROW_FRAMES], size_t firs
 }
 
 static void take_seek(mixer *self, player *one) {
-    one->head = one->after_seek;
-    one->head.halt = NEVER;
-    one->wrapped = false;
-    player_advance(one, one->seek_at);
+    player_move_head(one, &one->after_seek);
+    track_advance(&one->head, one->seek_at);
     ramp_to(&one->entry, 1, one->seek_at, self->shortest_fade / 2);
     one->seek_at = NEVER;
     if (one->stream_place) {

@@ -51,6 +51,7 @@ TEST(a_loop_sounds_as_if_it_were_written_out_down_to_one_frame) {
             audio.samples[frame] = audio.samples[frame - length];
         stand_play(written, (voice_start){.clip = stand_clip(audio, SAMPLES_INT16)}, step);
         uint32_t frames = step > 100 ? 700 : 4000;
+        looped->block = 3;
         stand_run(looped, frames);
         stand_run(written, frames);
         assert_below(stand_difference(looped, written, 0), 1e-6);
