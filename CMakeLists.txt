@@ -46,6 +46,8 @@ include_directories(include src)
 if(EARSHOT_SANITIZE)
   add_compile_options(-fsanitize=${EARSHOT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${EARSHOT_SANITIZE})
+  # Clang's check also traps NULL + 0, which is how every empty array ends.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
 endif()
 
 if(EARSHOT_VORBIS OR EARSHOT_TESTS)
