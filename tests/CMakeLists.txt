@@ -13,6 +13,9 @@ function(earshot_test name)
 endfunction()
 
 if(EARSHOT_TOOLS)
+  add_library(test_folder STATIC support/folder.c)
+  target_include_directories(test_folder PUBLIC .)
+  target_link_libraries(test_folder PUBLIC PkgConfig::CMOCKA)
   file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 else()
   # These need only the runtime, and are the ones whose code differs by CPU.
