@@ -5,7 +5,7 @@
 #define QUIET 1e-6f
 
 /// In players.
-enum { PREFETCH_AHEAD = 3 };
+enum { PREFETCH_AHEAD = 12 };
 
 /// A player's block, in its rows or still in its clip.
 typedef struct signal {
@@ -244,6 +244,8 @@ static inline __attribute__((always_inline)) void prefetch_samples(const player 
 
 void ear_players_render(mixer *self, block span) {
     player_pool *pool = &self->players;
+    for (uint32_t place = 2; place <= PREFETCH_AHEAD && place <= pool->sounding.count; place++)
+        prefetch_samples(pool->sounding.items[place], span.frame_count);
     for (uint32_t place = 1; place <= pool->sounding.count; place++) {
         if (place + 2 * PREFETCH_AHEAD <= pool->sounding.count)
             for (size_t offset = 0; offset < offsetof(player, gains[2]); offset += CACHE_LINE)

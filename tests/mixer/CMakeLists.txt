@@ -1,7 +1,7 @@
 foreach(name buses gates signal voices)
   earshot_test(${name} SOURCES stand.c ../effects/take.c)
 endforeach()
-foreach(name sameness threads)
+foreach(name random_games threads)
   earshot_test(${name} SOURCES game.c stand.c ../effects/take.c)
 endforeach()
 
