@@ -143,6 +143,30 @@ static void resolve_target(compiler *self, event_draft *draft, uint64_t given, e
     }
 }
 
+static bool has_key(const field_table *table, uint32_t kinds, const char *key) {
+    for (const field *row = table->fields; row < table->fields + table->count; row++)
+        if ((!row->only || row->only & kinds) && ear_names_match(row->key, key))
+            return true;
+    return false;
+}
+
+/// `loop` or `volume_db` beside `play` is the commonest slip, and deserves better than "unknown key". Gives the mapping
+/// without such keys.
+static yaml_node refuse_container_keys(compiler *self, yaml_node mapping) {
+    for (uint32_t i = mapping.count; i-- > 0;) {
+        const yaml_node *key = &mapping.entries[i].key;
+        if (!has_key(&ear_container_fields, 0, key->text))
+            continue;
+        ear_reader_error(self->reader, key, "'%s' belongs to the container, as in play: {clip: PATH, %s: ...}",
+                         key->text, key->text);
+        yaml_entry *others = ear_reader_allocate(self->reader, --mapping.count, sizeof *others);
+        for (uint32_t j = 0; j < mapping.count; j++)
+            others[j] = mapping.entries[j + (j >= i)];
+        mapping.entries = others;
+    }
+    return mapping;
+}
+
 /// Reads an action, with the event's own keys too if `also` is EVENT_BIT.
 static void compile_action(compiler *self, const yaml_node *node, uint32_t also, event_draft *draft, ear_id key) {
     int kind = ear_read_choice(self->reader, node, "an action", ear_action_keys);
@@ -150,7 +174,9 @@ static void compile_action(compiler *self, const yaml_node *node, uint32_t also,
         return;
     char what[64];
     (void)snprintf(what, sizeof what, "%sa %s action", also ? "an event with " : "", ear_action_keys[kind]);
-    uint64_t given = ear_fields_read(self->reader, node, what, &ear_event_fields, KIND_BIT(kind) | also, draft);
+    yaml_node keys =
+        kind == ACTION_PLAY && node->count <= COUNT_OF(event_fields) ? refuse_container_keys(self, *node) : *node;
+    uint64_t given = ear_fields_read(self->reader, &keys, what, &ear_event_fields, KIND_BIT(kind) | also, draft);
     bank_action *action = &draft->action;
     action->kind = (uint32_t)kind;
     action->target = BANK_NONE;
@@ -169,10 +195,8 @@ static bool is_single_action(const yaml_node *body) {
     if (body->kind != NODE_MAPPING || ear_yaml_get(body, "actions"))
         return false;
     for (uint32_t i = 0; i < body->count; i++)
-        for (size_t row = 0; row < COUNT_OF(event_fields); row++)
-            if (event_fields[row].only & ANY_ACTION &&
-                ear_names_match(event_fields[row].key, body->entries[i].key.text))
-                return true;
+        if (has_key(&ear_event_fields, ANY_ACTION, body->entries[i].key.text))
+            return true;
     return false;
 }
 
