@@ -142,7 +142,8 @@ ear_result ear_scope_write_switch(ear_engine *engine, scope *self, variable *swi
 }
 
 ear_result ear_scope_write_all(ear_engine *engine, scope *self, const ear_value *values, uint32_t count) {
-    for (const ear_value *each = values; each != values + count; each++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const ear_value *each = &values[i];
         variable *parameter = engine_find(engine, EAR_KIND_PARAMETER, each->id);
         ear_result result =
             parameter
