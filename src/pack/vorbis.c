@@ -61,12 +61,22 @@ static bool write_frames(encoder *self, const bank_clip *record, const pack_audi
     return write_pages(self, count > 0 ? ogg_stream_pageout : ogg_stream_flush);
 }
 
+static bool choose_mode(vorbis_info *info, const bank_clip *record, float quality) {
+    if (vorbis_encode_setup_vbr(info, record->channel_count, record->rate, quality) != 0)
+        return false;
+    // libvorbis's coupled mode for six channels keeps only the bass of one of them, and leaks memory.
+    int coupled = record->channel_count <= 2;
+    return vorbis_encode_ctl(info, OV_ECTL_COUPLING_SET, &coupled) == 0 && vorbis_encode_setup_init(info) == 0;
+}
+
 ear_result ear_vorbis_encode(const bank_clip *record, const pack_audio *audio, pack_progress *progress,
                              encoded_clip *encoded) {
     vorbis_info info;
     vorbis_info_init(&info);
-    if (vorbis_encode_init_vbr(&info, record->channel_count, record->rate, audio->vorbis_quality) != 0)
+    if (!choose_mode(&info, record, audio->vorbis_quality)) {
+        vorbis_info_clear(&info);
         return EAR_BAD_DATA;
+    }
     encoder self = {.allocator = &progress->input->allocator, .output = encoded};
     // Encoders usually draw the stream's serial number at random. A fixed one keeps a bank's bytes the same.
     bool written = vorbis_analysis_init(&self.analysis, &info) == 0 &&

@@ -19,7 +19,7 @@ typedef struct shape {
     uint32_t channel_count, frame_count;
 } shape;
 
-/// A tone of its own in each channel, low enough for a Vorbis LFE.
+/// A tone of its own in each channel.
 static int16_t sample_at(uint32_t channel, uint32_t frame) {
     return (int16_t)(12000 * sin(2 * PI * (40.0 + 11 * channel) * frame / RATE));
 }

@@ -185,8 +185,50 @@ TEST(shared_data_cannot_make_checking_quadratic) {
     assert_non_null(strstr(fixture_message, "share their data"));
 }
 
+#define EACH(type, table) \
+    for (type *it = bank_bytes_table(changed, TABLE_##table), *end = it + tables->table##_count; it < end; it++)
+
+/// Puts one family of numbers at an end of its range, in every record at once.
+static void push_to_extreme(int family, bool high) {
+    float db = high ? BANK_MAX_DB : BANK_MIN_DB, cents = high ? BANK_MAX_CENTS : -BANK_MAX_CENTS;
+    float seconds = high ? BANK_MAX_SECONDS : 1e-38f, number = high ? BANK_MAX_NUMBER : 1e-38f;
+    EACH(bank_container, containers) {
+        it->volume_db = family == 0 ? db : it->volume_db;
+        it->random_volume_db = family == 0 ? (bank_range){db, db} : it->random_volume_db;
+        it->pitch_cents = family == 1 ? cents : it->pitch_cents;
+        it->low_pass_hz = family == 1 ? BANK_MIN_HZ : it->low_pass_hz;
+        it->high_pass_hz = family == 1 ? BANK_MAX_HZ : it->high_pass_hz;
+        it->crossfade = family == 2 ? seconds : it->crossfade;
+        it->scatter = family == 3 ? (bank_range){number, number} : it->scatter;
+    }
+    if (family == 0) {
+        EACH(bank_bus, buses) it->volume_db = db;
+        EACH(bank_send, sends) it->level_db = db;
+        EACH(bank_bus_level, bus_levels) it->db = db;
+        EACH(bank_settings, settings) it->limiter = false;
+    } else if (family == 1) {
+        EACH(bank_child, children) it->root = number;
+    } else if (family == 2) {
+        EACH(bank_action, actions) it->seconds = seconds;
+        EACH(bank_child, children) it->delay_after = (bank_range){seconds, seconds};
+        EACH(bank_state, states) it->transition = seconds;
+        EACH(bank_bus, buses) it->duck_attack = it->duck_release = seconds;
+    } else {
+        EACH(bank_parameter, parameters) {
+            it->min = it->fallback = -number;
+            it->max = it->slew_up = it->slew_down = number;
+        }
+        EACH(bank_child, children) it->weight = number;
+        EACH(bank_attenuation, attenuations) it->max_distance = number;
+    }
+}
+
 TEST(extremes_that_a_bank_may_hold_play_finite_samples) {
-    assert_int_equal(play_bank(original.bytes, original.size), EAR_OK);
+    for (int variant = 0; variant < 8; variant++) {
+        memcpy(changed.bytes, original.bytes, original.size);
+        push_to_extreme(variant / 2, variant % 2);
+        assert_int_equal(play_bank(changed.bytes, changed.size), EAR_OK);
+    }
 }
 
 int main(void) {
