@@ -49,6 +49,10 @@ typedef struct performer {
     float frames[LONGEST_BLOCK * 8];
 } performer;
 
+static inline uint32_t next_in_turn(uint32_t *last, uint32_t count) {
+    return *last = *last + 1 < count ? *last + 1 : 0;
+}
+
 static inline uint32_t posts_per_update(const workload *load) {
     double seconds = (double)load->clip.frame_count / load->clip.rate;
     return (uint32_t)(load->voice_count * UPDATE_FRAMES / (seconds * RATE));

@@ -13,7 +13,7 @@ typedef struct earshot_performer {
     performer base;
     ear_engine *engine;
     ear_id sweep;
-    uint32_t next_post;
+    uint32_t next_voice;
     cast_member cast[];
 } earshot_performer;
 
@@ -69,7 +69,7 @@ static void update(performer *base, const voice_plan *plans) {
     for (uint32_t voice = 0; load->sweeping && voice < load->voice_count; voice++)
         ear_parameter_set(self->engine, ear_sound_scope(self->cast[voice].sound), self->sweep, plans[voice].sweep);
     for (uint32_t left = load->one_shots ? posts_per_update(load) : 0; left > 0; left--) {
-        uint32_t voice = self->next_post++ % load->voice_count;
+        uint32_t voice = next_in_turn(&self->next_voice, load->voice_count);
         post(self, voice, &plans[voice]);
     }
     ear_update(self->engine, (float)UPDATE_FRAMES / RATE);

@@ -8,7 +8,7 @@ typedef struct openal_performer {
     performer base;
     openal *al;
     ALuint buffers[CLIP_COUNT], filter, slot;
-    uint32_t source_count, next_post;
+    uint32_t source_count, next_source, next_voice;
     ALuint sources[];
 } openal_performer;
 
@@ -40,9 +40,9 @@ static void update(performer *base, const voice_plan *plans) {
         al->alFilterf(self->filter, AL_LOWPASS_GAINHF, 0.1f + 0.8f * plans[voice].sweep);
         al->alSourcei(self->sources[voice], AL_DIRECT_FILTER, (ALint)self->filter);
     }
-    for (uint32_t left = load->one_shots ? posts_per_update(load) : 0; left > 0; left--, self->next_post++) {
-        uint32_t voice = self->next_post % load->voice_count;
-        post(self, self->sources[self->next_post % self->source_count], voice, &plans[voice]);
+    for (uint32_t left = load->one_shots ? posts_per_update(load) : 0; left > 0; left--) {
+        uint32_t voice = next_in_turn(&self->next_voice, load->voice_count);
+        post(self, self->sources[next_in_turn(&self->next_source, self->source_count)], voice, &plans[voice]);
     }
     al->alProcessUpdatesSOFT();
 }

@@ -77,15 +77,15 @@ typedef struct gate_state {
 
 /// Returns 0 if none is left. The state starts as {.speed = 1}.
 gate_id ear_gate_create(mixer *self, const gate_start *start);
-gate_state *ear_gate_edit(mixer *self, gate_id gate);
-bool ear_gate_is_open(const mixer *self, gate_id gate);
+gate_state *ear_gate_edit(mixer *self, gate_id id);
+bool ear_gate_is_open(const mixer *self, gate_id id);
 
 /// What is left of the gap, in seconds at speed 1: all of it while the gate is held, and 0 once it is open.
-double ear_gate_seconds_left(const mixer *self, gate_id gate);
+double ear_gate_seconds_left(const mixer *self, gate_id id);
 
 /// Lets go of the gate that it holds. Control first stops any voice that still waits for it; voices, gates and faders
 /// that name it may outlive it.
-void ear_gate_release(mixer *self, gate_id gate);
+void ear_gate_release(mixer *self, gate_id id);
 
 // Faders: a fade that several voices share, later ones too. Its gain is shape_gain(shape, position) times its parent's.
 
@@ -98,11 +98,11 @@ typedef struct fader_state {
 
 /// It stays at `position` until the gate `after`, if any, opens. Returns 0 if none is left.
 fader_id ear_fader_create(mixer *self, float position, gate_id after, const fader_state *state);
-fader_state *ear_fader_edit(mixer *self, fader_id fader);
-float ear_fader_position(const mixer *self, fader_id fader);
+fader_state *ear_fader_edit(mixer *self, fader_id id);
+float ear_fader_position(const mixer *self, fader_id id);
 
 /// Control releases a fader only when no unreleased voice or fader names it.
-void ear_fader_release(mixer *self, fader_id fader);
+void ear_fader_release(mixer *self, fader_id id);
 
 // Voices.
 
@@ -146,16 +146,16 @@ typedef struct voice_target {
 voice_id ear_voice_create(mixer *self, const voice_start *start);
 
 /// The voice's latest target, to change. The pointer is good until the next commit.
-voice_target *ear_voice_edit(mixer *self, voice_id voice);
+voice_target *ear_voice_edit(mixer *self, voice_id id);
 
 /// Moves it, without a click, if it has begun or has no gate to wait for. A loop wraps; a one-shot past its end ends.
-void ear_voice_seek(mixer *self, voice_id voice, double frame);
+void ear_voice_seek(mixer *self, voice_id id, double frame);
 
 /// Fades it out, linearly and over at least the shortest fade, and ends it. A later stop can only bring the end closer.
 /// One that has not begun never does, and a paused one ends as soon as it is silent; a virtual one ends on time. One
 /// that the mixer has never adopted ends without the mixer's help: before this returns if it was never committed, and
 /// by the next commit otherwise.
-void ear_voice_stop(mixer *self, voice_id voice, float fade_seconds);
+void ear_voice_stop(mixer *self, voice_id id, float fade_seconds);
 
 typedef struct voice_place {
     double frame;        ///< In the clip. It shows a start offset or a seek at once, before the mixer adopts it.
@@ -163,7 +163,7 @@ typedef struct voice_place {
     bool begun;
 } voice_place;
 
-voice_place ear_voice_place(const mixer *self, voice_id voice);
+voice_place ear_voice_place(const mixer *self, voice_id id);
 
 /// A voice has begun, looped, passed a marker or ended since it was last in the news.
 typedef struct voice_news {
@@ -175,7 +175,7 @@ typedef struct voice_news {
 bool ear_mixer_next_news(mixer *self, voice_news *news);
 
 /// Call once the news has told of its end. From then on the mixer and the streams do not touch its clip.
-void ear_voice_release(mixer *self, voice_id voice);
+void ear_voice_release(mixer *self, voice_id id);
 
 // Buses: voices, children and sends in -> effects -> filters -> level -> parent. Bus 0 is the master.
 
@@ -204,7 +204,7 @@ typedef struct mixer_graph {
 
 /// Copies the graph, which takes over at the next commit with no dropout. Control then sets every bus and send before
 /// that commit. On failure the graph before stays.
-ear_result ear_mixer_set_graph(mixer *self, const mixer_graph *graph);
+ear_result ear_mixer_set_graph(mixer *self, const mixer_graph *plan);
 
 /// A bus that is idle, with no input and no tail, takes new values at once instead of gliding.
 typedef struct bus_target {
@@ -216,7 +216,7 @@ void ear_mixer_set_bus(mixer *self, uint32_t bus, const bus_target *target);
 
 /// A send takes its bus's signal after the filters and before the level, times `gain`.
 void ear_mixer_set_send(mixer *self, uint32_t send, float gain);
-void ear_mixer_set_effect(mixer *self, uint32_t effect, uint32_t property, float value);
+void ear_mixer_set_effect(mixer *self, uint32_t index, uint32_t property, float value);
 
 /// Linear levels after the bus's level, over the last 50 to 100 ms: the loudest channel's peak and RMS.
 typedef struct bus_meter {

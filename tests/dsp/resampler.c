@@ -84,8 +84,8 @@ TEST(every_set_matches_plain_c_and_stays_within_what_it_may_read) {
     for (uint32_t trial = 0; trial < 600; trial++) {
         sample_format format = trial % 2;
         uint32_t count = 1 + random_next(&random) % RESAMPLE_MOST_FRAMES;
-        int64_t step = (int64_t)(exp2(random_between(&random, -6, trial % 16 ? 2.5f : 7.5f)) * UNITY_STEP);
-        int64_t last_step = trial % 3 ? step : (int64_t)(exp2(random_between(&random, -6, 3)) * UNITY_STEP);
+        int64_t step = (int64_t)(exp2f(random_between(&random, -6, trial % 16 ? 2.5f : 7.5f)) * UNITY_STEP);
+        int64_t last_step = trial % 3 ? step : (int64_t)(exp2f(random_between(&random, -6, 3)) * UNITY_STEP);
         course path = {(uint32_t)random_next(&random), step, (last_step - step) / count};
         int64_t reach = resampler_reach(resamplers[EAR_SIMD_SCALAR], step > last_step ? step : last_step);
         // No more than the contract allows, so that AddressSanitizer sees any read beyond.

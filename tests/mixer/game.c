@@ -46,7 +46,7 @@ void game_take_news(game *self) {
 
 static void change_target(game *self, voice_target *target, uint32_t what) {
     if (what == 0)
-        target->step = pick(self, 3) ? step_of(exp2(between(self, -2, pick(self, 8) ? 1 : 4))) : step_of(1);
+        target->step = pick(self, 3) ? step_of(exp2f(between(self, -2, pick(self, 8) ? 1 : 4))) : step_of(1);
     if (what == 1)
         target->low_pass_hz = pick(self, 2) ? LOW_PASS_OPEN_HZ : between(self, 100, 15000);
     if (what == 2)

@@ -53,7 +53,7 @@ TEST(mixing_every_feature_through_reloads_neither_allocates_nor_locks) {
     float peak = 0;
     for (uint32_t turn = 0; turn < 400; turn++) {
         ear_sound posted =
-            ear_post(engine, events[turn % event_count], &(ear_post_options){.pitch_cents = turn % 5 * 300.0f});
+            ear_post(engine, events[turn % event_count], &(ear_post_options){.pitch_cents = (float)(turn % 5) * 300});
         if (turn % 7 == 0)
             ear_sound_seek(engine, posted, 0.1);
         if (turn % 100 == 99)
