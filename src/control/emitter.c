@@ -95,15 +95,12 @@ ear_result ear_emitter_destroy(ear_engine *engine, ear_emitter handle) {
     engine->emitter_count--;
     ear_body_give_velocity(engine, &self->body, &(ear_vector){0});
     mark(engine, self);
-    // Its last sound may finish at once, which would free it under this loop.
-    self->sound_count++;
     LIST_EACH (sound, each, &self->sounds, in_emitter) {
         if (each->disable_mode == EAR_DISABLE_KEEP)
             ear_sound_end_loops(engine, each, each->emitter_fade);
         else
             ear_sound_end(engine, each, each->emitter_fade, EAR_END_EMITTER);
     }
-    self->sound_count--;
     ear_emitter_review(engine, self);
     return DONE(engine, EAR_CALL_EMITTER_DESTROY, .emitter = handle);
 }
