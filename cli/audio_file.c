@@ -66,14 +66,14 @@ static void set_up_encoder(audio_file *self, int container) {
         self->order = self->channel_count == 6 ? vorbis_5_1 : self->channel_count == 8 ? vorbis_7_1 : NULL;
     } else if (container == SF_FORMAT_FLAC) {
         sf_command(self->encoder, SFC_SET_CLIPPING, NULL, SF_TRUE);
+        // Without this, a file with no frames would have no header either.
+        sf_command(self->encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
     } else {
         // That chunk holds the time of day, and the same scene should give the same bytes.
         sf_command(self->encoder, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
         if (self->channel_count > 2)
             sf_command(self->encoder, SFC_SET_CHANNEL_MAP_INFO, speakers, (int)(self->channel_count * sizeof(int)));
     }
-    // Without this, a compressed file with no frames would have no header either.
-    sf_command(self->encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
 }
 
 bool audio_file_open(audio_file *self, output_file *output, int format, uint32_t sample_rate, uint32_t channel_count,

@@ -177,8 +177,9 @@ ear_bank *ear_scene_load_project(scene_reading *self, const yaml_node *node, con
         const char *cause = strerror(errno);
         ear_reader_error(self->yaml, node, "cannot open the project '%s': %s%s", path, cause,
                          ear_suggest_file(self->yaml, path));
-    } else if (ear_project_load(path, &self->bank_options, &bank) != EAR_OK) {
-        self->project_failed = true;
+    } else {
+        ear_result result = ear_project_load(path, &self->bank_options, &bank);
+        self->failure = self->failure == EAR_OK ? result : self->failure;
     }
     return bank;
 }

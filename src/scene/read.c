@@ -130,7 +130,6 @@ typedef struct loading {
     scene_reading reading;
     scene_file file;
     ear_engine_config config;
-    ear_result result;
 } loading;
 
 static void make_engine(loading *self, const yaml_node *project) {
@@ -142,7 +141,7 @@ static void make_engine(loading *self, const yaml_node *project) {
     config->sample_rate = config->sample_rate ? config->sample_rate : script->sample_rate;
     config->channel_count = config->channel_count ? config->channel_count : script->channel_count;
     if (config->bank)
-        self->result = ear_engine_create(config, &reading->engine);
+        reading->failure = ear_engine_create(config, &reading->engine);
     ear_bank_close(config->bank);
 }
 
@@ -207,9 +206,9 @@ static void read_parts(void *user) {
         for (uint32_t i = 0; i < yaml->diagnostic_count; i++)
             yaml->diagnostics[i].line += yaml->diagnostics[i].line ? self->file.lines_before : 0;
         ear_reader_log(yaml, &self->config.logger);
-        if (self->result == EAR_OK)
-            self->result = result == EAR_OK && self->reading.project_failed ? EAR_BAD_DATA : result;
-    } while (self->result == EAR_OK && next_part(&self->file));
+        if (self->reading.failure == EAR_OK)
+            self->reading.failure = result;
+    } while (self->reading.failure == EAR_OK && next_part(&self->file));
 }
 
 ear_result ear_script_read(scene_script *self, const char *path, const ear_engine_config *config, ear_engine **engine) {
@@ -223,9 +222,9 @@ ear_result ear_script_read(scene_script *self, const char *path, const ear_engin
         .config = *config,
     };
     if (ear_reader_run(&self->memory, read_parts, &work) != EAR_OK)
-        work.result = EAR_OUT_OF_MEMORY;
+        work.reading.failure = EAR_OUT_OF_MEMORY;
     close_file(&work.file);
     *engine = work.reading.engine;
     ear_script_sort(self);
-    return work.result;
+    return work.reading.failure;
 }

@@ -22,13 +22,12 @@ static const ear_capture_options *options(void) {
     return &logged;
 }
 
-/// The engine is left to seed itself.
-static game begin_game(uint32_t sample_rate) {
-    game self = {0};
+static game begin_game(uint32_t sample_rate, uint64_t seed) {
+    game self = {.random = {seed}};
     said[0] = 0;
     assert_int_equal(ear_project_load("earshot.yaml", NULL, &self.bank), EAR_OK);
     ear_engine_config config = {
-        .bank = self.bank, .sample_rate = sample_rate, .logger = studio_logger, .offline = true};
+        .bank = self.bank, .sample_rate = sample_rate, .seed = seed, .logger = studio_logger, .offline = true};
     assert_int_equal(ear_engine_create(&config, &self.engine), EAR_OK);
     return self;
 }
@@ -62,8 +61,7 @@ static void note_kind(void *user, const ear_call *call) {
 /// Plays at random with jittered updates, and gives the kinds of call that the engine took.
 static uint64_t assert_game_replays(uint64_t seed, uint32_t sample_rate) {
     enum { SECONDS = 4, CALLS_AN_UPDATE = 8 };
-    game self = begin_game(sample_rate);
-    self.random.state = seed;
+    game self = begin_game(sample_rate, seed);
     ear_engine_info info;
     ear_engine_get(self.engine, &info);
     uint64_t kinds = 0;
@@ -94,8 +92,7 @@ static uint64_t assert_game_replays(uint64_t seed, uint32_t sample_rate) {
         worst = max_float(worst, fabsf(replayed->samples[i] - heard[i + 2 * (size_t)info.latency_frames]));
     }
     free(heard);
-    print_message("seed %llu, engine seed %llu: within %.1f dBFS\n", (unsigned long long)seed,
-                  (unsigned long long)info.seed, 20 * log10f(worst));
+    print_message("seed %llu: within %.1f dBFS\n", (unsigned long long)seed, 20 * log10f(worst));
     assert_above(peak, 0.05);
     assert_below(20 * log10f(worst), -90);
     assert_true(replayed->kinds == kinds);
@@ -109,9 +106,22 @@ TEST(game_that_makes_every_call_with_jittered_updates_replays_within_90_db) {
             fail_msg("no call of kind %d", kind);
 }
 
+TEST(seed_that_the_engine_chose_is_recorded) {
+    game self = begin_game(RATE, 0);
+    ear_engine_info played, replayed;
+    ear_engine_get(self.engine, &played);
+    assert_int_equal(ear_capture_stop(start(&self, "seed.yaml")), EAR_OK);
+    end_game(&self);
+    ear_scene *scene = NULL;
+    open_scene_file("seed.yaml", &scene);
+    ear_engine_get(engine_of(scene), &replayed);
+    assert_true(replayed.seed == played.seed);
+    ear_scene_close(scene);
+}
+
 TEST(long_capture_outgrows_its_ring_and_comes_back_whole) {
     enum { COUNT = 60000 };
-    game self = begin_game(RATE);
+    game self = begin_game(RATE, 0);
     ear_capture *capture = start(&self, "long.yaml");
     ear_emitter car = ear_emitter_create(self.engine, NULL);
     for (int i = 1; i <= COUNT; i++)
@@ -137,7 +147,7 @@ TEST(crash_leaves_a_file_that_plays_its_last_calls) {
     write_text("crash.yaml", "");
     pid_t child = fork();
     if (child == 0) {
-        game self = begin_game(RATE);
+        game self = begin_game(RATE, 0);
         start(&self, "crash.yaml");
         mix_and_drop(&self, 2400);
         ear_post(self.engine, ear_id_of("tone"), NULL);
@@ -154,7 +164,7 @@ TEST(crash_leaves_a_file_that_plays_its_last_calls) {
 }
 
 TEST(full_disk_ends_the_capture_with_a_message_and_a_playable_file) {
-    game self = begin_game(RATE);
+    game self = begin_game(RATE, 0);
     ear_capture *capture = start(&self, "full.yaml");
     ear_post(self.engine, ear_id_of("tone"), NULL);
     ear_update(self.engine, 0);
@@ -177,7 +187,7 @@ TEST(full_disk_ends_the_capture_with_a_message_and_a_playable_file) {
 }
 
 TEST(capture_replaces_only_a_capture_and_starts_only_on_a_new_engine) {
-    game self = begin_game(RATE);
+    game self = begin_game(RATE, 0);
     ear_capture *capture = NULL;
     assert_int_equal(ear_capture_start(self.engine, "earshot.yaml", "earshot.yaml", options(), &capture), EAR_IO_ERROR);
     assert_holds(said, "not an earlier capture");
@@ -215,6 +225,7 @@ TEST(project_is_named_relative_to_the_capture_and_odd_names_stay_text) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(game_that_makes_every_call_with_jittered_updates_replays_within_90_db),
+        cmocka_unit_test(seed_that_the_engine_chose_is_recorded),
         cmocka_unit_test(long_capture_outgrows_its_ring_and_comes_back_whole),
         cmocka_unit_test(crash_leaves_a_file_that_plays_its_last_calls),
         cmocka_unit_test(full_disk_ends_the_capture_with_a_message_and_a_playable_file),

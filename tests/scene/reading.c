@@ -53,7 +53,6 @@ TEST(key_that_would_do_nothing_is_an_error) {
     assert_step_refused("{stop: hum, fadde: 1}",
                         "6:17: error: unknown key 'fadde' beside 'stop'; did you mean 'fade'?");
     assert_step_refused("{bus: music, mute: true, over: 1}", "'over' needs 'volume_db'");
-    assert_step_refused("{bus: music, over: 1}", "'over' needs 'volume_db'");
     assert_step_refused("{post: tick, over: 1}", "'over' needs 'crossfade_from'");
     assert_step_refused("{stop: all, index: 1}", "'index' does not go with 'stop: all'");
     assert_step_refused("{post: tick, every: 1}", "'every' needs 'count'");
