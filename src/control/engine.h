@@ -94,13 +94,20 @@ void ear_collect(ear_engine *engine);
 /// Refreshes the plays that a change has reached: the awake ones, or all.
 void ear_sweep(ear_engine *engine, bool all);
 
+// Every call starts with the mixer's news. Otherwise what it decides would depend on whether some query had taken that
+// news before it, and a capture, which holds no queries, would not replay.
+static inline ear_engine *engine_lock(ear_engine *engine) {
+    lock_acquire(&engine->lock);
+    ear_collect(engine);
+    return engine;
+}
+
 static inline void engine_unlock(ear_engine **engine) {
     lock_release(&(*engine)->lock);
 }
 
 /// Holds the engine's lock until the end of the block.
-#define HOLD_LOCK(engine) \
-    __attribute__((cleanup(engine_unlock), unused)) ear_engine *locked = (lock_acquire(&(engine)->lock), (engine))
+#define HOLD_LOCK(engine) __attribute__((cleanup(engine_unlock), unused)) ear_engine *locked = engine_lock(engine)
 
 #define REQUIRE(condition) \
     if (!(condition))      \

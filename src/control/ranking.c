@@ -7,7 +7,8 @@ enum { STAYS_VIRTUAL, COMPETES, STAYS_REAL };
 static uint64_t rank_key(const play *self, double now) {
     uint64_t standing = now >= self->settled_at ? COMPETES : self->granted ? STAYS_REAL : STAYS_VIRTUAL;
     uint64_t weight = importance_key(self->importance * (self->granted ? STICKINESS : 1), ~self->serial);
-    return ~(standing << 62 | weight >> 1);
+    // The serial gives up its top bit to make room, so that no two plays tie and the order of the heap never decides.
+    return ~(standing << 62 | (weight >> 32) << 31 | (weight & INT32_MAX));
 }
 
 static ear_voice_status try_to_fit(const budget *all, const play *self, uint32_t allowed, uint32_t used) {
