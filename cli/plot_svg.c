@@ -25,7 +25,7 @@ static const char STYLE[] =
     ".title{font-size:18px;font-weight:600}.heading{font-size:13px;font-weight:600}.note{fill:#66717f;font-size:11px}"
     ".middle{text-anchor:middle}.row{fill:#f3f5f8}.grid{stroke:#222b36;stroke-opacity:.09}"
     ".peak{fill:#a9c8ec}.rms,.real{fill:#2f6fbd}.virtual{fill:#f2c46b}.paused{fill:#b4bcc7}.waiting{fill:#66717f}"
-    ".stolen{fill:#7a3fb0}.refused{fill:#d1343b}";
+    ".stolen{fill:#7a3fb0}.refused,.over{fill:#d1343b}";
 
 typedef struct canvas {
     plot *plot;
@@ -81,7 +81,7 @@ static void draw_heading(canvas *self, const char *heading, const char *const *l
     self->y += HEADING_HEIGHT;
     int baseline = self->y - 12, x = LEFT;
     emit(self, "<text class=\"heading\" x=\"%d\" y=\"%d\">%s</text>\n", MARGIN, baseline, heading);
-    for (; *legend; x += 36 + 6 * (int)strlen(legend[1]), legend += 2)
+    for (; *legend; x += 34 + 13 * (int)strlen(legend[1]) / 2, legend += 2)
         emit(self,
              "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"10\" height=\"10\"/>"
              "<text class=\"note\" x=\"%d\" y=\"%d\">%s</text>\n",
@@ -142,11 +142,15 @@ static void draw_buses_under(canvas *self, int parent, int depth) {
             continue;
         char figure[32] = "silent";
         if (largest(bus->peak) > 0)
-            (void)snprintf(figure, sizeof figure, "%.1f dBFS", decibels(largest(bus->peak)));
+            (void)snprintf(figure, sizeof figure, largest(bus->peak) > 1 ? "%+.1f dBFS" : "%.1f dBFS",
+                           decibels(largest(bus->peak)));
         draw_row(self, ear_name(self->plot->engine, EAR_KIND_BUS, bus->id), depth < 6 ? depth : 6, LEVEL_HEIGHT,
                  figure);
         draw_area(self, "peak", bus->peak, 0);
         draw_area(self, "rms", bus->rms, 0);
+        for (int column = 0; column < PLOT_COLUMNS; column++)
+            if (bus->peak[column] > 1)
+                emit(self, "<path class=\"over\" d=\"M%d %dh1v3h-1z\"/>", LEFT + column, self->y);
         self->y += LEVEL_HEIGHT + ROW_GAP;
         draw_buses_under(self, (int)i, depth + 1);
     }
@@ -197,7 +201,7 @@ static void draw_sound(const canvas *self, const plot_sound *sound, int top) {
     int y = top + (int)sound->lane * LANE_HEIGHT;
     emit(self, "<g><title>%.3f to %.3f s: %s%s</title>", sound->posted, end, refused ? "refused, " : "",
          sound->has_finished ? ear_end_reason_text(sound->reason) : "still playing");
-    if (start > sound->posted)
+    if (start > sound->posted || !sound->has_started)
         draw_bar(self, "waiting", x_of(self, sound->posted), x_of(self, start), y + 2.5, 1);
     if (sound->has_started)
         draw_bar(self, "real", x_of(self, start), x_of(self, end), y, LANE_HEIGHT - 2);
@@ -233,14 +237,16 @@ static void draw_event(canvas *self, uint32_t event) {
 static void draw_sections(canvas *self) {
     const plot *data = self->plot;
     self->y = HEADER_HEIGHT;
-    draw_heading(self, "Buses", (const char *[]){"peak", "peak", "rms", "RMS, from -60 to 0 dBFS", NULL});
+    draw_heading(self, "Buses",
+                 (const char *[]){"peak", "peak", "rms", "RMS, from -60 to 0 dBFS", "over",
+                                  "over 0 dBFS, before the limiter", NULL});
     draw_buses_under(self, -1, 0);
     draw_axis(self);
     draw_heading(self, "Voices", (const char *[]){"real", "real", "virtual", "virtual", NULL});
     draw_voices(self);
     draw_heading(self, "Sounds",
-                 (const char *[]){"real", "heard", "virtual", "virtual", "paused", "paused", "waiting",
-                                  "waiting to start", "stolen", "stolen", "refused", "refused", NULL});
+                 (const char *[]){"real", "heard", "virtual", "virtual", "paused", "paused", "waiting", "not started",
+                                  "stolen", "stolen", "refused", "refused", NULL});
     for (uint32_t event = 0; event < data->event_count; event++)
         draw_event(self, event);
     draw_axis(self);

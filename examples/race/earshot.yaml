@@ -33,11 +33,11 @@ buses:
   cars:
     parent: world
     sends:
-      - {to: tunnel, curves: [{parameter: enclosure, volume_db: [[0, -80], [0.15, -22], [1, -3]]}]}
+      - {to: tunnel, curves: [{parameter: enclosure, volume_db: [[0, -80], [0.15, -22], [1, 1]]}]}
   engines: {parent: cars}
-  tyres: {parent: cars, volume_db: -5}
+  tyres: {parent: cars, volume_db: -8}
   bursts: {parent: cars}
-  crowd: {parent: world, volume_db: -7}
+  crowd: {parent: world, volume_db: -11}
   tunnel:
     parent: world
     effects:
@@ -53,7 +53,7 @@ buses:
       - {type: peak, frequency_hz: 2400, gain_db: 6}
       - {type: compressor, threshold_db: -24, ratio: 3, attack: 0.003, makeup_db: 9}
   music:
-    volume_db: -10
+    volume_db: -12
     effects: [{type: low_pass}]
   menu: {volume_db: -2}
 
@@ -85,7 +85,7 @@ containers:
     loop: true
     attenuation: car
     random_pitch_cents: [-60, 60]
-    curves: [{parameter: rpm, volume_db: [[1000, -9], [4000, -4], [8000, -1]]}]
+    curves: [{parameter: rpm, volume_db: [[1000, -8], [4000, -3], [8000, 0]]}]
 
   tyres:
     switch: surface
@@ -117,7 +117,7 @@ events:
     cooldown_per_emitter: 0.05
     play:
       random: [clips/afterfire_*.wav]
-      random_volume_db: [-7, 0]
+      random_volume_db: [-7, -1]
       random_pitch_cents: [-300, 200]
       attenuation: car
     delay: [0, 0.07]
@@ -127,12 +127,12 @@ events:
     play: {clip: clips/skid.wav, attenuation: near}
     bus: tyres
   pass_by:
-    play: {clip: clips/pass_by.wav, attenuation: near, doppler: 0, volume_db: 3}
+    play: {clip: clips/pass_by.wav, attenuation: near, doppler: 0, volume_db: -2}
     bus: bursts
   nitro:
     actions:
-      - {play: clips/nitro_start.wav, bus: bursts}
-      - {play: {clip: clips/nitro_burn.wav, loop: true, volume_db: -3}, bus: bursts, fade: 0.3}
+      - {play: {clip: clips/nitro_start.wav, volume_db: -3}, bus: bursts}
+      - {play: {clip: clips/nitro_burn.wav, loop: true, volume_db: -8}, bus: bursts, fade: 0.3}
       - {state: nitro}
   crowd:
     play: {clip: clips/crowd.wav, loop: true, attenuation: stand, doppler: 0}
@@ -159,10 +159,12 @@ events:
 states:
   place:
     outside: {mode: offset, parameters: {enclosure: 0}, transition: 0.5}
-    tunnel: {mode: offset, parameters: {enclosure: 1}, buses: {music: -5, engines: -1}, transition: 0.35}
+    tunnel: {mode: offset, parameters: {enclosure: 1}, buses: {music: -5, engines: -2}, transition: 0.35}
   boost:
     cruising: {mode: offset, transition: 0.8}
     nitro: {mode: offset, buses: {engines: 2, tyres: -5, music: -6}, transition: 0.2}
+  camera:
+    trackside: {mode: offset, buses: {cars: 9, music: -3}, transition: 0.4}
   screen:
     racing: {mode: offset, effects: {music.low_pass.cutoff_hz: 22000}, transition: 0.3}
-    paused: {mode: offset, effects: {music.low_pass.cutoff_hz: 700}, buses: {music: 3}, transition: 0.3}
+    paused: {mode: offset, effects: {music.low_pass.cutoff_hz: 700}, buses: {music: 5}, transition: 0.3}

@@ -141,7 +141,8 @@ steps:
   - {at: 27.7, set: rpm, value: 7600, scope: hero, over: 6}
 
   # The camera cuts to the finish line, and the field comes by.
-  - {at: 28.5, listener: main, position: [9, 1, 0], forward: [-1, 0, 0], teleport: true}
+  - {at: 28.5, state: trackside}
+  - {at: 28.5, listener: main, position: [7, 1, 0], forward: [-1, 0, 0], teleport: true}
   - {at: 28.5, emitter: stand, position: [9, 0, 0], teleport: true}
   - {at: 28.5, emitter: hero, position: [2, 0, -140], teleport: true}
   - {at: 28.5, emitter: hero, position: [2, 0, 455], over: 8.5}
@@ -159,6 +160,6 @@ steps:
   - {at: 28.5, emitter: black, position: [1, 0, 195], over: 8.5}
   - {at: 28.5, emitter: silver, position: [3, 0, -345], teleport: true}
   - {at: 28.5, emitter: silver, position: [3, 0, 161], over: 8.5}
-  - {at: 30, sound: cheering, volume_db: 4}
+  - {at: 30, sound: cheering, volume_db: 2}
   - {at: 34.6, post: say_wins}
   - {at: 35.6, stop: all, fade: 1.3}

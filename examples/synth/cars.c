@@ -12,13 +12,13 @@ enum { LOOP_FRAMES = (int)(LOOP_SECONDS * RATE + 0.5), CYLINDERS = 8, PIPE_FRAME
 /// the firing note; off load they are weaker and less even.
 static double exhaust_pulses(int frame, int rpm, bool on_load) {
     static const double strengths[CYLINDERS] = {1, 0.72, 0.9, 0.62, 0.97, 0.8, 0.66, 0.86};
-    static const double delays[CYLINDERS] = {0, 0.09, 0.02, 0.14, 0.04, 0.01, 0.11, 0.06};
+    static const double delays[CYLINDERS] = {0, 0.12, 0.02, 0.2, 0.05, 0.01, 0.15, 0.08};
     double firings_a_second = rpm / 120.0 * CYLINDERS, now = frame * firings_a_second / RATE, sum = 0;
     int firing_count = (int)lround(firings_a_second * LOOP_SECONDS);
-    double width = fmin(on_load ? 0.0005 * firings_a_second : 0.0008 * firings_a_second, on_load ? 0.07 : 0.11);
+    double width = fmin((on_load ? 0.00018 : 0.0003) * firings_a_second, on_load ? 0.035 : 0.055);
     for (int back = 0; back < 3; back++) {
         int firing = (int)now - back, which = (firing + firing_count) % firing_count;
-        double age = (now - firing - delays[which % CYLINDERS] - 0.015 * (1 + noise(1, which))) / width;
+        double age = (now - firing - delays[which % CYLINDERS] - 0.006 * (1 + noise(1, which))) / width;
         if (age > 0)
             sum +=
                 strengths[which % CYLINDERS] * (1 + (on_load ? 0.1 : 0.22) * noise(rpm, which)) * age * age * exp(-age);
@@ -33,12 +33,12 @@ static void make_engine(int rpm, bool on_load) {
     for (int i = 0; i < sound.frame_count; i++) {
         double pulses = exhaust_pulses(i % LOOP_FRAMES, rpm, on_load);
         double gas = run_filter(&breath, noise(rpm + on_load, i % LOOP_FRAMES), 2200, 0.6)->band * pulses;
-        double wave = run_filter(&steady, pulses, 35, 0.7)->high + (on_load ? 0.45 : 0.3) * gas;
+        double wave = run_filter(&steady, pulses, 35, 0.7)->high + 0.25 * gas;
         // The pipe's open end sends each pulse back inverted.
         wave = pipe[i % PIPE_FRAMES] = wave - 0.35 * pipe[i % PIPE_FRAMES];
         wave = 0.5 * wave + run_filter(&boom, wave, 140, 1.5)->band + run_filter(&bark, wave, 520, 2)->band +
                (on_load ? 1.6 : 0.5) * run_filter(&rasp, wave, 1700, 1.5)->band;
-        wave = run_filter(&top, tanh(wave * (on_load ? 3 : 1.2)), on_load ? 6500 : 3500, 0.6)->low;
+        wave = run_filter(&top, tanh(wave * (on_load ? 2 : 1.2)), on_load ? 6500 : 3500, 0.6)->low;
         sound.samples[i] = (float)run_filter(&offset, wave, 30, 0.7)->high;
     }
     char name[32];

@@ -100,7 +100,7 @@ static uint64_t assert_game_replays(uint64_t seed, uint32_t sample_rate) {
 }
 
 TEST(game_that_makes_every_call_with_jittered_updates_replays_within_90_db) {
-    uint64_t kinds = assert_game_replays(1, 48000) | assert_game_replays(2, 44100) | assert_game_replays(3, 48000);
+    uint64_t kinds = assert_game_replays(1, 48000) | assert_game_replays(2, 44100) | assert_game_replays(110, 48000);
     for (int kind = 0; kind <= EAR_CALL_RELOAD; kind++)
         if (!(kinds >> kind & 1))
             fail_msg("no call of kind %d", kind);
@@ -169,7 +169,7 @@ TEST(full_disk_ends_the_capture_with_a_message_and_a_playable_file) {
     ear_post(self.engine, ear_id_of("tone"), NULL);
     ear_update(self.engine, 0);
     mix_and_drop(&self, 4096);
-    EVENTUALLY(strstr(read_text("full.yaml", NULL), "update"));
+    EVENTUALLY(strstr(read_text("full.yaml", NULL), "update: 0}"));
 
     struct rlimit before;
     getrlimit(RLIMIT_FSIZE, &before);

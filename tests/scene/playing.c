@@ -176,7 +176,10 @@ TEST(scene_plays_in_real_time_on_a_given_engine_and_again_after_a_rewind) {
 
 // Each quarter of a second of version1/every_verb.yaml, left then right.
 static const double stored_levels[][2] = {
-    {0, 0},
+    {-35.6, -51.5}, {-32.5, -42.6}, {-32.2, -34.6}, {-47.6, -37.9}, {-65.3, -54.4}, {-30.1, -30.2},
+    {-38.0, -31.9}, {-44.5, -37.9}, {-30.3, -30.3}, {-33.5, -33.5}, {-34.1, -34.1}, {-32.7, -32.7},
+    {-29.4, -29.4}, {-39.2, -39.2}, {-42.3, -42.3}, {-29.7, -28.8}, {-26.5, -25.4}, {-38.6, -36.5},
+    {-23.0, -23.8}, {-26.2, -29.8}, {-26.7, -32.6}, {-26.2, -28.9}, {-21.8, -24.2}, {-30.6, -33.1},
 };
 
 TEST(stored_scene_of_version_1_makes_every_call_and_sounds_as_it_did) {
@@ -188,9 +191,6 @@ TEST(stored_scene_of_version_1_makes_every_call_and_sounds_as_it_did) {
     for (int kind = 0; kind <= EAR_CALL_RELOAD; kind++)
         if (!(played->kinds >> kind & 1))
             fail_msg("no call of kind %d", kind);
-    for (int i = 0; i < 24; i++)
-        printf("{%.1f, %.1f}, ", level_db(played, 0, i * .25, i * .25 + .25),
-               level_db(played, 1, i * .25, i * .25 + .25));
     for (size_t i = 0; i < COUNT_OF(stored_levels); i++)
         for (int channel = 0; channel < 2; channel++)
             assert_near(level_db(played, channel, (double)i / 4, (double)(i + 1) / 4), stored_levels[i][channel], 1);
