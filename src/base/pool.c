@@ -1,10 +1,6 @@
 #include "base/pool.h"
 
 bool ear_pool_reserve(pool *self, uint32_t count) {
-    // Appending keeps the spares in order of address, so that things made together lie together.
-    pool_spare **end = &self->spares;
-    while (self->capacity < count && *end)
-        end = &(*end)->next;
     while (self->capacity < count) {
         uint32_t index = self->capacity / POOL_CHUNK_ITEMS;
         if (!ear_reserve(self->allocator, &self->chunks, &self->chunk_capacity, index + 1, sizeof *self->chunks))
@@ -13,11 +9,7 @@ bool ear_pool_reserve(pool *self, uint32_t count) {
         if (!chunk)
             return false;
         self->chunks[index] = chunk;
-        for (size_t i = 0; i < POOL_CHUNK_ITEMS; i++) {
-            *end = (void *)(chunk + i * self->item_size);
-            (*end)->item.slot = self->capacity++;
-            end = &(*end)->next;
-        }
+        self->capacity += POOL_CHUNK_ITEMS;
     }
     return true;
 }

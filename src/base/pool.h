@@ -25,21 +25,31 @@ typedef struct pool {
     pool_spare *spares;
     uint32_t chunk_capacity;
     uint32_t capacity, live_count;
+    uint32_t used; ///< Slots from here on have never been touched, so their pages need not be in memory.
 } pool;
 
 bool ear_pool_reserve(pool *self, uint32_t count);
 void ear_pool_destroy(pool *self);
 
+static inline void *pool_slot(const pool *self, uint32_t slot) {
+    return self->chunks[slot / POOL_CHUNK_ITEMS] + slot % POOL_CHUNK_ITEMS * self->item_size;
+}
+
 #define POOL_TAKE(self, type) ((type *)pool_take((self), sizeof(type)))
 
 /// An item that is all zeros after its pool_item, or NULL if memory runs out.
 static inline void *pool_take(pool *self, size_t size) {
-    if (!self->spares && !ear_pool_reserve(self, self->capacity + 1))
-        return NULL;
     pool_spare *taken = self->spares;
-    self->spares = taken->next;
+    pool_item item = {self->used, 1};
+    if (taken) {
+        self->spares = taken->next;
+        item = (pool_item){taken->item.slot, taken->item.generation + 1};
+    } else if (self->used < self->capacity || ear_pool_reserve(self, self->used + 1)) {
+        taken = pool_slot(self, self->used++);
+    } else {
+        return NULL;
+    }
     self->live_count++;
-    pool_item item = {taken->item.slot, taken->item.generation + 1};
     // In pieces, because compilers make one long memset a string instruction that is slow to start.
     unsigned char *bytes = (unsigned char *)taken;
 #pragma GCC unroll 16
@@ -60,9 +70,9 @@ static inline void pool_give(pool *self, void *item) {
 
 /// The live item in a slot, or NULL.
 static inline void *pool_at(const pool *self, uint32_t slot) {
-    if (slot >= self->capacity)
+    if (slot >= self->used)
         return NULL;
-    void *item = self->chunks[slot / POOL_CHUNK_ITEMS] + slot % POOL_CHUNK_ITEMS * self->item_size;
+    void *item = pool_slot(self, slot);
     return ((pool_item *)item)->generation & 1 ? item : NULL;
 }
 
@@ -73,6 +83,6 @@ static inline void *pool_find(const pool *self, uint32_t slot, uint32_t generati
 }
 
 /// Visits the live items in order of slot. The body may give any item back.
-#define POOL_EACH(type, item, self)                                               \
-    for (uint32_t item##_slot = 0; item##_slot < (self)->capacity; item##_slot++) \
+#define POOL_EACH(type, item, self)                                           \
+    for (uint32_t item##_slot = 0; item##_slot < (self)->used; item##_slot++) \
         for (type *item = pool_at((self), item##_slot); (item) != NULL; (item) = NULL)

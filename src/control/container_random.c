@@ -32,7 +32,7 @@ static void start(ear_engine *engine, node *self) {
     memo *history = container->avoid_repeat ? ear_node_memo(engine, self) : NULL;
     uint32_t avoided = history ? min_count(history->pick_count, container->avoid_repeat) : 0;
     uint32_t picked =
-        pick(children, container->children.count, history ? history->picks : NULL, avoided, &self->play->random);
+        pick(children, container->children.count, history ? history->picks : NULL, avoided, &self->random);
     if (picked == BANK_NONE)
         return;
     if (history) {

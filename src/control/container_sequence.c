@@ -33,14 +33,14 @@ static uint32_t child_at(const bank_container *container, sequence_cursor cursor
 }
 
 // Returns the child to play and moves on. A new shuffle never begins with the child that ended the last.
-static const bank_child *next_child(const node *self, sequence_cursor *cursor, bool repeats) {
+static const bank_child *next_child(node *self, sequence_cursor *cursor, bool repeats) {
     const bank_container *container = self->container;
     uint32_t count = container->children.count, length = pass_length(container, repeats);
     cursor->step %= length;
     if (container->order == ORDER_RANDOM && (cursor->step == 0 || !cursor->shuffle)) {
         uint32_t avoided = cursor->shuffle && count > 1 ? shuffled(cursor->shuffle, count, count - 1) : BANK_NONE;
         do
-            cursor->shuffle = random_next(&self->play->random) | 1;
+            cursor->shuffle = random_next(&self->random) | 1;
         while (shuffled(cursor->shuffle, count, 0) == avoided);
     }
     const bank_child *child = &children_of(node_tables(self), container)[child_at(container, *cursor)];
@@ -58,17 +58,29 @@ static float gap_speed(const ear_engine *engine, const play *owner) {
     return play_pauses(owner) ? 0 : engine_clock_speed(engine, (ear_clock)owner->sound->definition->time);
 }
 
-static bool make_join(ear_engine *engine, node *added, const node *before, double gap_seconds) {
+// Adds a step with no child yet, and a join unless `gap_seconds` is negative. With no room, the sequence ends there.
+static node *add_step(ear_engine *engine, node *self, const bank_child *edge, double gap_seconds) {
+    const node *before = self->first_child;
+    while (before && before->next)
+        before = before->next;
+    node *added = ear_node_wrap(engine, self, NODE_STEP, edge);
+    if (added && gap_seconds < 0)
+        return added;
     double frames = frames_of_seconds(gap_seconds, engine->sample_rate);
-    added->step.join = ear_gate_create(engine->mixer, &(gate_start){.gap_seconds = frames / engine->sample_rate});
-    if (!added->step.join)
-        return false;
-    added->step.has_gap = frames > 0;
-    added->step.speed = 1;
+    gate_id join =
+        added ? ear_gate_create(engine->mixer, &(gate_start){.gap_seconds = frames / engine->sample_rate}) : 0;
+    if (!join) {
+        if (added)
+            ear_warn_mixer_full(engine, self->play->sound);
+        ear_play_untidy(engine, self->play);
+        finish(engine, self);
+        return NULL;
+    }
+    added->step = (step){.join = join, .speed = 1, .has_gap = frames > 0};
     // Through this, a step that plays nothing still keeps its turn and its gap.
     if (before)
-        ear_gate_edit(engine->mixer, before->step.join)->holds = added->step.join;
-    return true;
+        ear_gate_edit(engine->mixer, before->step.join)->holds = join;
+    return added;
 }
 
 static bool has_voices_or_waits(const node *self) {
@@ -80,41 +92,30 @@ static bool has_voices_or_waits(const node *self) {
 
 static void queue_step(ear_engine *engine, node *self) {
     sequence *state = &self->sequence;
-    bool loops = self->traits.loop, is_first = !state->has_begun;
-    const node *before = self->first_child;
-    while (before && before->next)
-        before = before->next;
-    bool begins_pass = state->cursor.step == 0;
+    bool loops = self->traits.loop, is_first = !state->has_begun, begins_pass = state->cursor.step == 0;
     const bank_child *edge = next_child(self, &state->cursor, loops);
     bool ends_pass = state->cursor.step == 0, is_last = ends_pass && !loops;
     const node *outer = ear_node_enclosing_step(self);
     gate_id outer_join = outer ? outer->step.join : 0;
-    double gap = random_between(&self->play->random, edge->delay_after.low, edge->delay_after.high);
+    double gap = random_between(&self->random, edge->delay_after.low, edge->delay_after.high);
     state->has_begun = true;
-    state->pass_sounds = (state->pass_sounds && !begins_pass) || gap > 0;
-    if (ends_pass && loops && !state->pass_sounds && state->last_was_idle)
-        gap = IDLE_PASS_SECONDS;
 
-    node *added = ear_node_wrap(engine, self, NODE_STEP, edge);
     // The gap after the last step of all would only keep a silent sound alive.
-    if (!added || ((!is_last || outer_join) && !make_join(engine, added, before, gap))) {
-        self->play->reason = added ? EAR_REFUSED_POOL_FULL : self->play->reason;
-        ear_play_untidy(engine, self->play);
-        finish(engine, self);
+    node *added = add_step(engine, self, edge, is_last && !outer_join ? -1 : gap);
+    if (!added)
         return;
-    }
     added->traits.loop = false;
     added->traits.later |= !is_first;
-    added->step.begins_pass = begins_pass && !is_first;
+    added->step.begins_pass = begins_pass && !is_first && state->pass_sounds;
     ear_node_start(engine, self->play, added, edge);
-    state->pass_sounds |= has_voices_or_waits(added);
-    if (ends_pass)
-        state->last_was_idle = !state->pass_sounds;
-    if (is_last) {
-        if (outer_join)
-            ear_gate_edit(engine->mixer, added->step.join)->holds = outer_join;
+    state->pass_sounds =
+        (state->pass_sounds && !begins_pass) || gap >= SHORTEST_FADE_SECONDS || has_voices_or_waits(added);
+    if (is_last && outer_join)
+        ear_gate_edit(engine->mixer, added->step.join)->holds = outer_join;
+    if (is_last)
         finish(engine, self);
-    }
+    else if (ends_pass && !state->pass_sounds)
+        (void)add_step(engine, self, NULL, IDLE_PASS_SECONDS);
 }
 
 static void start(ear_engine *engine, node *self) {
@@ -138,18 +139,20 @@ static double advance(ear_engine *engine, node *self, double starts_in, double *
         return ear_node_advance_children(engine, self, starts_in, due_in);
     double ends_in = starts_in;
     uint32_t queued = 0;
+    bool idles = false;
     for (node **place = &self->first_child;; place = &(*place)->next, queued++) {
-        if (!*place && self->sequence.queuing && ends_in <= LOOK_AHEAD_SECONDS && queued < MAX_QUEUED_STEPS) {
+        if (!*place && self->sequence.queuing && !idles && ends_in <= LOOK_AHEAD_SECONDS && queued < MAX_QUEUED_STEPS) {
             queue_step(engine, self);
             self->play->grew = true;
         }
         if (!*place)
             break;
         ends_in = ear_node_advance(engine, *place, ends_in, due_in);
+        idles = !(*place)->edge && ends_in > 0;
     }
     if (!self->sequence.queuing)
         return ends_in;
-    *due_in = fmin(*due_in, ends_in - LOOK_AHEAD_SECONDS);
+    *due_in = fmin(*due_in, idles ? ends_in : ends_in - LOOK_AHEAD_SECONDS);
     return INFINITY;
 }
 
@@ -228,8 +231,11 @@ static double advance_step(ear_engine *engine, node *self, double starts_in, dou
             ends_in = self->step.speed > 0 ? ends_in + gap / self->step.speed : INFINITY;
     }
     // No news tells of a join that opens, so a step that is only waiting for its own has to look.
-    if (!self->first_child)
+    if (!has_voices_or_waits(self)) {
         *due_in = fmin(*due_in, ends_in);
+        if (!step_lingers(engine, self))
+            ear_play_untidy(engine, self->play);
+    }
     return ends_in;
 }
 

@@ -80,6 +80,7 @@ void ear_emitter_review(ear_engine *engine, emitter *self) {
     if (!self->destroyed || self->sound_count)
         return;
     ear_scope_release(engine, &self->scope);
+    ear_notebook_clear(engine, &self->cooldowns);
     ear_notebook_clear(engine, &self->notebook);
     while (self->points) {
         named_point *first = self->points;
@@ -91,7 +92,6 @@ void ear_emitter_review(ear_engine *engine, emitter *self) {
 
 ear_result ear_emitter_destroy(ear_engine *engine, ear_emitter handle) {
     WITH_EMITTER(engine, handle);
-    self->destroyed = true;
     engine->emitter_count--;
     ear_body_give_velocity(engine, &self->body, &(ear_vector){0});
     mark(engine, self);
@@ -101,6 +101,8 @@ ear_result ear_emitter_destroy(ear_engine *engine, ear_emitter handle) {
         else
             ear_sound_end(engine, each, each->emitter_fade, EAR_END_EMITTER);
     }
+    // Only now, or a sound that finished above could have freed it.
+    self->destroyed = true;
     ear_emitter_review(engine, self);
     return DONE(engine, EAR_CALL_EMITTER_DESTROY, .emitter = handle);
 }
@@ -282,7 +284,7 @@ uint32_t ear_emitter_list(ear_engine *engine, ear_emitter_info *infos, uint32_t 
     HOLD_LOCK(engine);
     ear_collect(engine);
     uint32_t count = 0;
-    for (uint32_t slot = 0; slot < engine->emitters.capacity && count < capacity; slot++) {
+    for (uint32_t slot = 0; slot < engine->emitters.used && count < capacity; slot++) {
         const emitter *each = pool_at(&engine->emitters, slot);
         if (each && !each->destroyed)
             describe(engine, each, &infos[count++]);

@@ -3,12 +3,14 @@
 
 #include <time.h>
 
-enum { MIN_RESERVE = 64, MOST_PREPARED = 8192 };
+enum { MIN_RESERVE = 64, MOST_PREPARED = 16384 };
 
-#define POOLS(X)                                                                                     \
-    X(sounds, sound)                                                                                 \
-    X(plays, play) X(nodes, node) X(motions, play_motion) X(spots, spot) X(pendings, pending_action) \
-        X(emitters, emitter) X(points, named_point) X(values, value) X(memos, memo) X(mix.offsets, state_offset)
+#define POOLS(X)                                                                                                   \
+    X(sounds, sound)                                                                                               \
+    X(plays, play)                                                                                                 \
+    X(nodes, node)                                                                                                 \
+    X(motions, play_motion) X(spots, spot) X(pendings, pending_action) X(emitters, emitter) X(points, named_point) \
+        X(values, value) X(memos, memo) X(mix.offsets, state_offset)
 
 static uint64_t fresh_seed(const ear_engine *engine) {
     uint64_t seed = scramble((uint64_t)time(NULL)) ^ scramble((uint64_t)(ear_seconds_now() * 1e9) + (uintptr_t)engine);
@@ -48,9 +50,14 @@ static void initialise(ear_engine *engine, const ear_engine_config *config) {
     plays->scratch.kind = HEAP_KIND_COUNT;
 }
 
+// Beside the pool, the mixer holds the stolen voices until it has ended them, and those queued for joins.
+static uint32_t mixer_capacity(const budget *plays) {
+    return 2 * plays->pool_size + plays->reserve_size + 512;
+}
+
 // So that a game which keeps within its voices does not allocate as it plays.
 static bool prepare_pools(ear_engine *engine, uint32_t notification_count) {
-    uint32_t most = min_count(engine->budget.pool_size + engine->budget.reserve_size, MOST_PREPARED);
+    uint32_t most = min_count(mixer_capacity(&engine->budget), MOST_PREPARED);
     engine->notifications.capacity = notification_count;
     engine->notifications.ring = ear_allocate(&engine->allocator, notification_count, sizeof(ear_notification));
     return engine->notifications.ring && ear_pool_reserve(&engine->sounds, most) &&
@@ -84,12 +91,11 @@ static ear_result build(ear_engine *engine, const ear_engine_config *config) {
     budget *plays = &engine->budget;
     plays->pool_size = settings->max_real_voices + settings->max_virtual_voices;
     plays->reserve_size = max_count(settings->max_real_voices, MIN_RESERVE);
-    // Beside the pool, the mixer holds the stolen voices until it has ended them, and those queued for joins.
     TRY(ear_mixer_create(&(mixer_config){.allocator = config->allocator,
                                          .logger = config->logger,
                                          .sample_rate = config->sample_rate,
                                          .channel_count = config->channel_count,
-                                         .capacity = 2 * plays->pool_size + plays->reserve_size + 512,
+                                         .capacity = mixer_capacity(plays),
                                          .max_streams = config->max_streams ? config->max_streams : 64,
                                          .simd = config->simd,
                                          .offline = config->offline},

@@ -31,6 +31,7 @@ static inline node *make(ear_engine *engine, play *owner, node *parent, const ba
     self->play = owner;
     self->parent = parent;
     self->edge = edge;
+    self->random.state = random_next(parent ? &parent->random : &owner->random);
     self->traits = parent ? parent->traits : root_traits;
     return self;
 }
@@ -84,7 +85,7 @@ node *ear_node_start(ear_engine *engine, play *owner, node *parent, const bank_c
     self->next = *first;
     *first = self;
     inherit(&self->traits, tables, self->container);
-    combine(&self->traits, self->container, &owner->random);
+    combine(&self->traits, self->container, &self->random);
     ear_node_kinds[self->kind]->start(engine, self);
     return self;
 }

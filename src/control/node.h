@@ -61,8 +61,8 @@ typedef struct sequence {
     sequence_cursor cursor;
     bool queuing; ///< It has more steps to queue, and holds the join of the step that it is under.
     bool has_begun;
-    bool pass_sounds;   ///< Some step of this pass has started something or takes time.
-    bool last_was_idle; ///< No step of the last pass did.
+    bool pass_sounds; ///< Some step of this pass has started something or takes time.
+
 } sequence;
 
 typedef struct step {
@@ -91,6 +91,8 @@ typedef struct node {
     bool stopping;
     bool retired; ///< Stolen and fading: it counts toward nothing.
     bool ended;   ///< A voice that is over, and goes at the next pruning.
+    /// Its own, seeded from its parent's, so the order in which look-ahead reaches nodes changes no pick.
+    random_stream random;
     traits traits;
     union {
         voice voice;

@@ -130,7 +130,7 @@ static ear_end_reason admit(ear_engine *engine, sound *self, const ear_post_opti
         return EAR_REFUSED_EMITTER;
     double now = engine->seconds[definition->time];
     bool cools_emitter = definition->cooldown_per_emitter > 0 && from && !self->is_multi;
-    memo *last = cools_emitter ? ear_memo_find(engine, &from->notebook, MEMO_COOLDOWN, self->event->name.id) : NULL;
+    memo *last = cools_emitter ? ear_memo_find(engine, &from->cooldowns, MEMO_COOLDOWN, self->event->name.id) : NULL;
     // A reload can change an event's clock, and a time from the other one means nothing.
     bool on_same_clock = self->event->posted_on == definition->time + 1;
     if (on_same_clock &&
@@ -142,7 +142,7 @@ static ear_end_reason admit(ear_engine *engine, sound *self, const ear_post_opti
     if (!place(engine, self, options) ||
         (options->value_count && ear_scope_write_all(engine, &self->scope, options->values, options->value_count)) ||
         (cools_emitter && !last &&
-         !(last = ear_memo_open(engine, &from->notebook, MEMO_COOLDOWN, self->event->name.id, 0)))) {
+         !(last = ear_memo_open(engine, &from->cooldowns, MEMO_COOLDOWN, self->event->name.id, 0)))) {
         ear_warn_out_of_memory(engine);
         return EAR_REFUSED_OUT_OF_MEMORY;
     }

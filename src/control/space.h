@@ -53,7 +53,7 @@ typedef struct emitter {
     float stop_fade;
     uint64_t seed;
     random_stream random;
-    notebook notebook;
+    notebook notebook, cooldowns;
     named_point *points;
     char name[32];
 } emitter;

@@ -16,14 +16,13 @@
 #define assert_below(value, limit) assert_between(value, -INFINITY, limit)
 #define assert_above(value, limit) assert_between(value, limit, INFINITY)
 
-static inline void check_between(double value, double low, double high, const char *text, const char *file, int line) {
-    if (!(value >= low && value <= high)) {
-        print_error("%s is %.9g, not within %.9g to %.9g\n", text, value, low, high);
+static inline void check_between(double got, double low, double high, const char *text, const char *file, int line) {
+    if (!(got >= low && got <= high)) {
+        print_error("%s is %.9g, not within %.9g to %.9g\n", text, got, low, high);
         _fail(file, line);
     }
 }
 
-static inline void check_near(double value, double want, double tolerance, const char *text, const char *file,
-                              int line) {
-    check_between(value, want - tolerance, want + tolerance, text, file, line);
+static inline void check_near(double got, double want, double tolerance, const char *text, const char *file, int line) {
+    check_between(got, want - tolerance, want + tolerance, text, file, line);
 }
