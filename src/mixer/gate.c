@@ -103,16 +103,17 @@ static void release_waiters(mixer *self, gate *one, const cue *when, uint64_t no
 /// Opens it if its time has come, or else asks to be woken then.
 static void count_down(mixer *self, gate_id id, uint64_t now) {
     gate *one = &self->timeline.gates[id];
-    if (!(one->speed > 0))
+    bool joins = one->cue.seamless && one->gap == 0;
+    if (!(one->speed > 0) && !(joins && one->cue.halt > now))
         return;
-    if (!one->cue.seamless || one->gap != 0) {
+    if (!joins) {
         double exact = one->cue.at.offset + one->cue.drift + (one->gap > 0 ? one->gap / one->speed : one->gap);
         moment whole = {one->cue.at.frame, floor(fmin(exact, 0x1p50) + 0.5)};
         if (frames_from(now, whole) > 0) {
             wake_at(self, id, frame_of(whole));
             return;
         }
-        one->cue = (cue){whole, exact - whole.offset, false};
+        one->cue = (cue){.at = whole, .drift = exact - whole.offset};
     }
     one->phase = GATE_OPEN;
     release_waiters(self, one, &one->cue, now);

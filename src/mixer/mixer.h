@@ -62,6 +62,9 @@ mixer_status ear_mixer_status(const mixer *self);
 // nearest whole frame, and the next gap makes up the difference. Voices hold a gate until they end, other gates until
 // they open, and control while `held` is set (letting go has no time of its own, unless it is the last to do so and the
 // others have already ended: then the gap counts from now). Holding a gate whose gap has already begun does nothing.
+//
+// A gapless join that falls within a voice's fade into a pause still happens, even at speed 0 and to a paused voice,
+// which then finishes the fade: the pause would otherwise cut the sound there.
 
 typedef struct gate_start {
     double gap_seconds;

@@ -22,6 +22,7 @@ typedef struct cue {
     /// makes up, so that a long sequence keeps time.
     double drift;
     bool seamless; ///< A voice runs out at that moment, which is a few frames ahead, and the next may ring in.
+    uint64_t halt; ///< If that voice is fading into a pause, the frame on which the next must halt in its place.
 } cue;
 
 typedef enum gate_phase { GATE_UNUSED, GATE_HELD, GATE_COUNTING, GATE_OPEN } gate_phase;

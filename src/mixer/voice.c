@@ -103,7 +103,8 @@ void ear_voice_wake(mixer *self, voice_id id, uint64_t now) {
     track_advance(where, now);
     if (one->holds.id && !where->loop_end && where->position >= let_go_position(self, one) && where->halt > now) {
         double frames_left = (double)(clip_end(one) - where->position) / (double)track_step(where);
-        one->rings_out = ear_gate_let_go(self, one->holds, &(cue){{now, frames_left}, one->drift, true}, now);
+        cue end = {{now, frames_left}, one->drift, true, where->halt == NEVER ? 0 : where->halt};
+        one->rings_out = ear_gate_let_go(self, one->holds, &end, now);
         one->holds.id = 0;
     }
     bool ran_out = !where->loop_end && where->position >= end_position(self, one) && now >= one->soonest_end;
@@ -142,7 +143,7 @@ static void begin(mixer *self, voice_id id, const cue *opened, uint64_t now) {
     one->phase = VOICE_BEGUN;
     one->drift = opened->drift;
     where->frame = now;
-    where->halt = NEVER;
+    where->halt = one->mode == VOICE_PAUSED ? opened->halt : NEVER;
     if (joins)
         where->position -= (int64_t)(ahead * (double)track_step(where) + 0.5);
     if (one->player && !joins)
@@ -150,6 +151,8 @@ static void begin(mixer *self, voice_id id, const cue *opened, uint64_t now) {
     if (one->player && one->player->presence.target == 0 && one->player->presence.end <= now)
         ear_player_destroy(self, one->player);
     if (one->player) {
+        if (one->player->presence.end > where->halt)
+            ramp_to(&one->player->presence, 0, now, where->halt - now);
         if (fades_in) {
             one->player->entry.target = 0;
             ramp_to(&one->player->entry, 1, now, self->shortest_fade);
@@ -165,7 +168,7 @@ static void begin(mixer *self, voice_id id, const cue *opened, uint64_t now) {
 void ear_voice_admit(mixer *self, voice_id id, const cue *opened, uint64_t now) {
     voice *one = &self->timeline.voices[id];
     one->phase = VOICE_READY;
-    if (one->mode != VOICE_PAUSED)
+    if (one->mode != VOICE_PAUSED || opened->halt > now)
         begin(self, id, opened, now);
 }
 

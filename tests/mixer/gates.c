@@ -107,6 +107,29 @@ TEST(joined_parts_sound_as_the_whole_at_any_pitch_through_filters_and_glides) {
     }
 }
 
+TEST(a_pause_that_fades_across_a_join_sounds_as_if_there_were_none) {
+    take audio = take_noise(RATE, 1, 0.1, 0.5f);
+    stand *pair[] = {stand_open(0.2), stand_open(0.2)};
+    for (uint32_t which = 0; which < 2; which++) {
+        stand *it = pair[which];
+        uint32_t cut = which ? 1000 : 4000;
+        gate_id gate = gate_after(it, 0);
+        voice_id voices[] = {
+            stand_play(it, (voice_start){stand_clip_part(audio, SAMPLES_FLOAT, 0, cut), .holds = gate}, 0.9),
+            stand_play(it, (voice_start){stand_clip_part(audio, SAMPLES_FLOAT, cut, 4800), .after = gate}, 0.9)};
+        for (uint32_t turn = 0; turn < 3; turn++) {
+            ear_gate_edit(it->mixer, gate)->speed = turn != 1;
+            for (size_t index = 0; index < 2; index++) {
+                ear_voice_edit(it->mixer, voices[index])->mode = turn == 1 ? VOICE_PAUSED : VOICE_REAL;
+                ear_voice_edit(it->mixer, voices[index])->mode_fade_seconds = 0.025f;
+            }
+            stand_run(it, turn ? 3000 : 900);
+        }
+    }
+    assert_below(stand_difference(pair[0], pair[1], 0), 1e-6);
+    assert_near(stand_peak(pair[1], 2100, 3900), 0, 0);
+}
+
 TEST(gaps_start_on_whole_frames_and_yet_keep_time) {
     stand *it = stand_open(1);
     for (gate_id index = 0, after = 0; index < 30; index++) {
@@ -151,9 +174,11 @@ int main(void) {
         STAND_TEST(a_gate_waits_for_the_last_of_its_voices_gates_and_control),
         STAND_TEST(a_timed_gate_opens_on_the_clock_and_a_late_voice_may_catch_up),
         STAND_TEST(joined_parts_sound_as_the_whole_at_any_pitch_through_filters_and_glides),
+        STAND_TEST(a_pause_that_fades_across_a_join_sounds_as_if_there_were_none),
         STAND_TEST(gaps_start_on_whole_frames_and_yet_keep_time),
         STAND_TEST(a_stopped_voice_that_waits_never_sounds_and_lets_go_of_its_gate),
         STAND_TEST(what_names_a_released_gate_cannot_touch_the_next_in_its_place),
+        STAND_TEST(gaps_start_on_whole_frames_and_yet_keep_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

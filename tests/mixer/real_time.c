@@ -49,7 +49,7 @@ TEST(mixing_every_feature_through_reloads_neither_allocates_nor_locks) {
                      EAR_OK);
     ear_id events[128];
     uint32_t event_count = ear_list(engine, EAR_KIND_EVENT, events, COUNT_OF(events));
-    assert_between(event_count, 20, COUNT_OF(events));
+    assert_in_range(event_count, 20, COUNT_OF(events));
     float peak = 0;
     for (uint32_t turn = 0; turn < 400; turn++) {
         ear_sound posted =
