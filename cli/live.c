@@ -58,16 +58,18 @@ static void play_until_interrupted(stage *self, const ear_device *device, ear_li
     for (double before = ear_seconds_now(); !interrupted(); ear_sleep(UPDATE_SECONDS)) {
         double now = ear_seconds_now(), seconds = now - before;
         before = now;
-        bool was_under_way = under_way;
+        bool ended = under_way;
         if (self->scene && atomic_load(&self->playing)) {
-            under_way = ear_scene_advance(self->scene, under_way ? seconds : 0);
-            was_under_way = true;
+            ended = !ear_scene_advance(self->scene, under_way ? seconds : 0);
+            under_way = true;
         } else {
-            under_way = false;
             ear_update(self->engine, (float)seconds);
         }
-        if (was_under_way && !under_way)
+        if (ended) {
             ear_scene_rewind(self->scene);
+            ear_live_reset(live);
+            under_way = false;
+        }
 
         ear_device_info info;
         ear_device_get(device, &info);

@@ -23,11 +23,16 @@ typedef struct ear_live_options {
 EAR_API ear_result ear_live_start(ear_engine *engine, const ear_live_options *options, ear_live **live);
 
 /// Call it before the engine is destroyed. It waits for the server's threads, which takes up to 2 s. Values that the
-/// page has set stay. Accepts NULL.
+/// page has set stay, and the log lists those that are not saved. Accepts NULL.
 EAR_API void ear_live_stop(ear_live *live);
 
 /// The page's address, good until ear_live_stop(). It holds a secret: whoever on this machine has it can use the page.
 EAR_API const char *ear_live_url(const ear_live *live);
+
+/// For playing something again from its start. Clears states, global values, pauses and the time scale, leaves one
+/// listener at the origin, and puts levels, mutes and effects back to the project's. The page's solos and unsaved
+/// changes stay. It waits for a save that is under way.
+EAR_API void ear_live_reset(ear_live *live);
 
 /// Gives the page the share of real time that ear_mix() takes, which only its caller can measure. It is one atomic
 /// store, so the audio thread may call it.

@@ -7,7 +7,7 @@ add_custom_command(OUTPUT page.c DEPENDS embed.cmake ${page_files} VERBATIM
                    COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=page.c
                            -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
 
-add_library(earshot-live STATIC edits.c journal.c lists.c messages.c reports.c server.c session.c
+add_library(earshot-live STATIC edits.c journal.c lists.c messages.c reports.c reset.c server.c session.c
                                 ${CMAKE_CURRENT_BINARY_DIR}/page.c)
 target_include_directories(earshot-live SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR})
 target_link_libraries(earshot-live PUBLIC earshot PRIVATE earshot-project PkgConfig::JANSSON ${CIVETWEB_LIBRARY})

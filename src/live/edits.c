@@ -1,9 +1,12 @@
 #include "live/edits.h"
 
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/units.h"
 
-#include <earshot/bus.h>
+#include <earshot/definitions.h>
+
+#include <stdio.h>
 
 static const ear_allocator heap;
 
@@ -33,15 +36,25 @@ static ear_result apply(ear_engine *engine, const ear_mix_value *set, float valu
     return ear_bus_set_volume(engine, set->id, value, 0);
 }
 
+/// Its index, or the count.
+static uint32_t find(const mix_edits *self, ear_mix_field field, ear_id id) {
+    uint32_t index = 0;
+    while (index < self->count && (self->items[index].set.id != id || self->items[index].set.field != field))
+        index++;
+    return index;
+}
+
+float ear_edits_get(const mix_edits *self, ear_mix_field field, ear_id id, float otherwise) {
+    uint32_t index = find(self, field, id);
+    return index < self->count ? self->items[index].set.value : otherwise;
+}
+
 ear_result ear_edits_set(mix_edits *self, ear_mix_value value) {
     mix_edit edit = {.set = value};
     ear_result result = describe(self->engine, &edit);
     if (result != EAR_OK)
         return result;
-    uint32_t index = 0;
-    while (index < self->count &&
-           (self->items[index].set.id != value.id || self->items[index].set.field != value.field))
-        index++;
+    uint32_t index = find(self, value.field, value.id);
     if (!ear_reserve(&heap, (void *)&self->items, &self->capacity, (size_t)index + 1, sizeof edit))
         return EAR_OUT_OF_MEMORY;
     result = apply(self->engine, &edit.set, edit.set.value);
@@ -91,7 +104,21 @@ ear_result ear_edits_save(mix_edits *self, ear_watch *watch, const ear_logger *l
     return result;
 }
 
-void ear_edits_free(mix_edits *self) {
+void ear_edits_close(mix_edits *self, const ear_logger *logger) {
+    static const char *const keys[] = {
+        [EAR_MIX_VOLUME] = ".volume_db", [EAR_MIX_MUTE] = ".mute", [EAR_MIX_EFFECT] = ""};
+    ear_edits_prune(self);
+    for (uint32_t i = 0; i < self->count; i++) {
+        const ear_mix_value *set = &self->items[i].set;
+        ear_kind kind = set->field == EAR_MIX_EFFECT ? EAR_KIND_EFFECT_PROPERTY : EAR_KIND_BUS;
+        char number[32];
+        (void)snprintf(number, sizeof number, "%g", set->value);
+        ear_log(logger, EAR_LOG_WARNING, NULL, "not saved: %s%s: %s", ear_name(self->engine, kind, set->id),
+                keys[set->field],
+                set->field != EAR_MIX_MUTE ? number
+                : set->value != 0          ? "true"
+                                           : "false");
+    }
     ear_release(&heap, self->items);
     *self = (mix_edits){0};
 }

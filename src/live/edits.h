@@ -20,6 +20,9 @@ typedef struct mix_edits {
 /// Sets a value in the engine, within its range, and remembers it.
 ear_result ear_edits_set(mix_edits *self, ear_mix_value value);
 
+/// The value that the page set, or `otherwise`.
+float ear_edits_get(const mix_edits *self, ear_mix_field field, ear_id id, float otherwise);
+
 /// Forgets edits that match the project, and those to a value that a reload has since changed or removed.
 void ear_edits_prune(mix_edits *self);
 
@@ -30,4 +33,6 @@ bool ear_edits_touch_bus(const mix_edits *self, ear_id bus);
 void ear_edits_revert(mix_edits *self);
 
 ear_result ear_edits_save(mix_edits *self, ear_watch *watch, const ear_logger *logger);
-void ear_edits_free(mix_edits *self);
+
+/// Logs the edits that are left, so that they can still be typed in, and frees them.
+void ear_edits_close(mix_edits *self, const ear_logger *logger);

@@ -199,6 +199,10 @@ const char *ear_live_url(const ear_live *live) {
     return live->url;
 }
 
+void ear_live_reset(ear_live *live) {
+    ear_session_reset(&live->session);
+}
+
 void ear_live_set_mixer_load(ear_live *live, float load) {
     atomic_store_explicit(&live->session.mixer_load, load, memory_order_relaxed);
 }

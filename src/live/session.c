@@ -29,6 +29,6 @@ void ear_session_close(session *self) {
     ear_watch_stop(self->watch);
     ear_observer_remove(self->engine, &self->journal);
     ear_emitter_destroy(self->engine, self->audition);
-    ear_edits_free(&self->edits);
+    ear_edits_close(&self->edits, &self->logger);
     free(self->project);
 }

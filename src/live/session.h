@@ -18,7 +18,7 @@ typedef struct session {
     _Atomic float mixer_load; ///< Negative until the game tells it.
     journal journal;
 
-    lock lock; ///< Over the rest, and held for a whole message. The game's threads never take it.
+    lock lock; ///< Over the rest, and held for a whole message. Playing never needs it.
     mix_edits edits;
     ear_emitter audition;
     bool playing;
@@ -27,6 +27,9 @@ typedef struct session {
 /// `self` is all zeros, and must be closed even after a failure.
 ear_result ear_session_open(session *self, ear_engine *engine, const ear_live_options *options);
 void ear_session_close(session *self);
+
+/// As ear_live_reset().
+void ear_session_reset(session *self);
 
 /// Carries out one JSON message. Gives a JSON object for the caller to free(), which has "error" if the message was
 /// refused; or NULL if memory ran out.

@@ -108,14 +108,14 @@ void ear_watch_load(ear_watch *self) {
     if (attempt.lost_a_file)
         result = EAR_OUT_OF_MEMORY;
 
-    // What was read during a save may be half of it. The next polls see the change, and load again.
-    bool torn = false;
+    // What was read during a save may be half of it.
+    self->torn = false;
     for (uint32_t i = 0; i < self->file_count; i++)
-        torn |= ear_watched_file_changed(&self->files[i]);
-    if (result == EAR_OK && !torn)
+        self->torn |= ear_watched_file_changed(&self->files[i]);
+    if (result == EAR_OK && !self->torn)
         result = ear_engine_reload(self->engine, bank);
     ear_bank_close(bank);
-    if (torn)
+    if (self->torn)
         return;
 
     attempt.outcome.broken = result != EAR_OK;
@@ -139,7 +139,7 @@ static double settle_seconds(const watched_file *file) {
 
 double ear_watch_poll(ear_watch *self, double now) {
     lock_acquire(&self->busy);
-    double began = ear_seconds_now(), wait = 0;
+    double began = ear_seconds_now(), wait = self->torn ? SETTLE_SECONDS : 0;
     for (watched_file *file = self->files; file && file < self->files + self->file_count; file++) {
         file_version version = version_of(file->path);
         if (!same_version(version, file->seen))

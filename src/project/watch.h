@@ -34,6 +34,7 @@ struct ear_watch {
     watched_file *files; ///< All that the last load read or missed, the project's own file first.
     uint32_t file_count, file_capacity;
     double changed_at;
+    bool torn; ///< A file changed during the last load, so that load was dropped.
     clip_cache cache;
 };
 

@@ -1,4 +1,4 @@
-// A libFuzzer target for the live page's messages: each line is one. Seed it with tests/fuzz/live_messages.
+// A libFuzzer target for the live page's messages: each line is one. Seed it with live_messages.jsonl.
 #include "live/session.h"
 
 #include <earshot/earshot.h>

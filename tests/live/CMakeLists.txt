@@ -1,10 +1,6 @@
-if(NOT TARGET earshot-live)
-  return()
-endif()
 pkg_check_modules(LIVE_TESTS REQUIRED IMPORTED_TARGET jansson sndfile)
-set_source_files_properties(studio.c PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 
 earshot_test(yaml_edit LIBRARIES earshot-project)
 foreach(name messages save_mix watch)
-  earshot_test(${name} SOURCES studio.c LIBRARIES earshot-live earshot-project PkgConfig::LIVE_TESTS)
+  earshot_test(${name} SOURCES studio.c LIBRARIES earshot-live earshot-project test_folder PkgConfig::LIVE_TESTS)
 endforeach()

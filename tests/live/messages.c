@@ -192,20 +192,48 @@ TEST(a_bad_message_says_why_and_changes_nothing) {
     assert_near(studio_bus("music").volume_db, -6, 0);
 }
 
+TEST(a_reset_undoes_the_game_and_keeps_the_page_s_mix) {
+    serve(&(ear_live_options){.logger = test_logger});
+    SEND("{'do': 'volume', 'name': 'music', 'number': -1.5}");
+    ear_bus_set_volume(the.engine, ear_id_of("music"), -40, 0);
+    ear_bus_set_paused(the.engine, ear_id_of("sfx"), true);
+    ear_state_set(the.engine, ear_id_of("menu"), 0);
+    ear_parameter_set(the.engine, ear_global_scope(), ear_id_of("rpm"), 50);
+    ear_listener_set_position(the.engine, 0, (ear_vector){9, 0, 0});
+    ear_session_reset(served);
+    SEND("{'do': 'post', 'name': 'hum'}");
+    assert_near(studio_hear(), 0.25, 1e-4);
+    assert_near(studio_bus("music").volume_db, -1.5, 0);
+    SEND("{'do': 'values'}");
+    assert_int_equal(json_array_size(part("states")), 0);
+    assert_true(json_is_false(part("parameters/0/set")));
+    SEND("{'do': 'world'}");
+    assert_near(number_at("listeners/0/0"), 0, 0);
+    assert_string_equal(said, "");
+}
+
+TEST(closing_lists_what_was_not_saved) {
+    serve(&(ear_live_options){.logger = test_logger});
+    SEND("{'do': 'volume', 'name': 'music', 'number': -1.5}");
+    SEND("{'do': 'mute', 'name': 'sfx', 'on': true}");
+    ear_edits_close(&served->edits, &test_logger);
+    assert_contains(said, "not saved: music.volume_db: -1.5\nearshot: warning: not saved: sfx.mute: true");
+}
+
 TEST(a_save_holds_what_the_page_set_whatever_the_game_has_done_since) {
-    serve(&(ear_live_options){.project = "earshot.yaml", .logger = the.logger});
+    serve(&(ear_live_options){.project = "earshot.yaml", .logger = test_logger});
     SEND("{'do': 'volume', 'name': 'music', 'number': 99}");
     ear_bus_set_volume(the.engine, ear_id_of("music"), -40, 0);
     ear_bus_set_mute(the.engine, ear_id_of("music"), true);
     ear_state_set(the.engine, ear_id_of("menu"), 0);
     SEND("{'do': 'save'}");
-    const char *saved = read_text("earshot.yaml");
+    const char *saved = read_text("earshot.yaml", NULL);
     assert_contains(saved, "{volume_db: 24, effects: [{type: peak}], ducks: {sfx: -9}}\n  sfx: {max_real_voices: 1}\n");
     assert_near(unsaved(), 0, 0);
 }
 
 TEST(an_unsaved_change_outlasts_a_reload_unless_the_file_changed_that_value) {
-    serve(&(ear_live_options){.project = "earshot.yaml", .logger = the.logger});
+    serve(&(ear_live_options){.project = "earshot.yaml", .logger = test_logger});
     SEND("{'do': 'volume', 'name': 'music', 'number': -1}");
     SEND("{'do': 'volume', 'name': 'sfx', 'number': -2}");
     SEND("{'do': 'effect', 'name': 'music.peak.q', 'number': 2}");
@@ -228,6 +256,8 @@ int main(void) {
                                         teardown),
         cmocka_unit_test_setup_teardown(a_name_cut_within_a_character_is_still_sent, studio_setup, teardown),
         cmocka_unit_test_setup_teardown(a_bad_message_says_why_and_changes_nothing, studio_setup, teardown),
+        cmocka_unit_test_setup_teardown(a_reset_undoes_the_game_and_keeps_the_page_s_mix, studio_setup, teardown),
+        cmocka_unit_test_setup_teardown(closing_lists_what_was_not_saved, studio_setup, teardown),
         cmocka_unit_test_setup_teardown(a_save_holds_what_the_page_set_whatever_the_game_has_done_since, studio_setup,
                                         teardown),
         cmocka_unit_test_setup_teardown(an_unsaved_change_outlasts_a_reload_unless_the_file_changed_that_value,

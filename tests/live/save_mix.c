@@ -33,10 +33,10 @@ TEST(each_value_goes_to_the_file_that_defines_its_bus_and_is_reloaded) {
         {.field = EAR_MIX_EFFECT, .id = ear_id_of("cars.far.time"), .value = 0.4f},
     };
     assert_int_equal(save(values, 3), EAR_OK);
-    assert_string_equal(read_text("earshot.yaml"),
+    assert_string_equal(read_text("earshot.yaml", NULL),
                         "include: [cars.yaml, other.yaml]\nbuses:\n  master: {volume_db: -1}\n");
-    assert_string_equal(read_text("cars.yaml"), "buses:\n  Cars:\n    effects:\n      - type: delay\n"
-                                                "      - {type: delay, name: far, time: 0.4}\n    mute: true\n");
+    assert_string_equal(read_text("cars.yaml", NULL), "buses:\n  Cars:\n    effects:\n      - type: delay\n"
+                                                      "      - {type: delay, name: far, time: 0.4}\n    mute: true\n");
     stat("other.yaml", &after);
     assert_int_equal(before.st_ino, after.st_ino);
     assert_true(studio_bus("cars").authored_mute);
@@ -47,11 +47,11 @@ TEST(a_file_that_changed_meanwhile_is_left_alone_until_it_has_reloaded) {
     studio_watch("buses: {a: {volume_db: 1}}");
     write_text("earshot.yaml", "buses: {a: {volume_db: 2}} # mine");
     assert_int_equal(save_volume("a", -3), EAR_BAD_DATA);
-    assert_contains(the.log, "earshot.yaml: error: the mix is not saved: the file has changed");
-    assert_string_equal(read_text("earshot.yaml"), "buses: {a: {volume_db: 2}} # mine");
+    assert_contains(said, "earshot.yaml: error: the mix is not saved: the file has changed");
+    assert_string_equal(read_text("earshot.yaml", NULL), "buses: {a: {volume_db: 2}} # mine");
     studio_wait(0.5);
     assert_int_equal(save_volume("a", -3), EAR_OK);
-    assert_string_equal(read_text("earshot.yaml"), "buses: {a: {volume_db: -3}} # mine");
+    assert_string_equal(read_text("earshot.yaml", NULL), "buses: {a: {volume_db: -3}} # mine");
 }
 
 TEST(a_broken_project_is_left_alone) {
@@ -59,14 +59,14 @@ TEST(a_broken_project_is_left_alone) {
     write_text("earshot.yaml", "buses: {a: {typo: 1}}");
     studio_wait(0.5);
     assert_int_equal(save_volume("a", -3), EAR_BAD_DATA);
-    assert_string_equal(read_text("earshot.yaml"), "buses: {a: {typo: 1}}");
+    assert_string_equal(read_text("earshot.yaml", NULL), "buses: {a: {typo: 1}}");
 }
 
 TEST(one_bad_value_saves_none) {
     studio_watch("buses: {a: }");
     assert_int_equal(save((ear_mix_value[]){volume("a", 1), volume("b", 1)}, 2), EAR_BAD_DATA);
     assert_int_equal(save_volume("a", NAN), EAR_BAD_DATA);
-    assert_string_equal(read_text("earshot.yaml"), "buses: {a: }");
+    assert_string_equal(read_text("earshot.yaml", NULL), "buses: {a: }");
 }
 
 TEST(a_disk_that_fills_on_the_second_file_leaves_both_as_they_were) {
@@ -82,9 +82,9 @@ TEST(a_disk_that_fills_on_the_second_file_leaves_both_as_they_were) {
     ear_result result = save(values, 2);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_int_equal(result, EAR_IO_ERROR);
-    assert_contains(the.log, "large.yaml: error: cannot write it");
-    assert_string_equal(read_text("earshot.yaml"), "include: [large.yaml]\nbuses: {a: }");
-    assert_string_equal(read_text("large.yaml"), large);
+    assert_contains(said, "large.yaml: error: cannot write it");
+    assert_string_equal(read_text("earshot.yaml", NULL), "include: [large.yaml]\nbuses: {a: }");
+    assert_string_equal(read_text("large.yaml", NULL), large);
     glob_t leftovers;
     assert_int_equal(glob(".[!.]*", 0, NULL, &leftovers), GLOB_NOMATCH);
     globfree(&leftovers);
@@ -96,17 +96,15 @@ TEST(a_linked_file_stays_a_link) {
     assert_int_equal(symlink("real.yaml", "link.yaml"), 0);
     studio_watch("include: [link.yaml]");
     assert_int_equal(save_volume("a", 1), EAR_OK);
-    assert_string_equal(read_text("real.yaml"), "buses: {a: {volume_db: 1}}");
+    assert_string_equal(read_text("real.yaml", NULL), "buses: {a: {volume_db: 1}}");
 }
 
 TEST(utf_16_stays_utf_16) {
     static const uint16_t before[] = u"\ufeffbuses:\r\n  é:\r\n", after[] = u"\ufeffbuses:\r\n  é: {volume_db: 1}\r\n";
-    FILE *file = fopen("wide.yaml", "wb");
-    assert_int_equal(fwrite(before, sizeof before - 2, 1, file), 1);
-    assert_int_equal(fclose(file), 0);
+    write_bytes("wide.yaml", before, sizeof before - 2);
     studio_watch("include: [wide.yaml]");
     assert_int_equal(save_volume("é", 1), EAR_OK);
-    assert_memory_equal(read_text("wide.yaml"), after, sizeof after - 1);
+    assert_memory_equal(read_text("wide.yaml", NULL), after, sizeof after - 1);
 }
 
 int main(void) {

@@ -2,54 +2,29 @@
 
 #include <earshot/project.h>
 
-#include <ftw.h>
 #include <sndfile.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { RATE = 48000 };
 
 studio the;
-static char folder[] = "/tmp/earshot-live-XXXXXX";
-
-static void keep_message(void *user, ear_log_level level, const char *message) {
-    (void)user;
-    (void)level;
-    static lock guard;
-    lock_acquire(&guard);
-    size_t used = strlen(the.log);
-    (void)snprintf(the.log + used, sizeof the.log - used, "%s\n", message);
-    lock_release(&guard);
-}
 
 int studio_setup(void **state) {
-    (void)state;
-    the = (studio){.logger = {.write = keep_message}};
-    memset(strrchr(folder, '-') + 1, 'X', 6);
-    if (!mkdtemp(folder) || chdir(folder) != 0)
+    the = (studio){0};
+    if (folder_enter(state) != 0)
         return -1;
     write_level("level.wav", 0.25f);
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
 int studio_teardown(void **state) {
-    (void)state;
     ear_watch_stop(the.watch);
     ear_engine_destroy(the.engine);
-    return chdir("/") == 0 ? nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) : -1;
+    return folder_leave(state);
 }
 
 void studio_play(const char *text) {
     write_text("earshot.yaml", text);
-    ear_engine_config config = {.logger = the.logger, .seed = 1, .offline = true};
+    ear_engine_config config = {.logger = test_logger, .seed = 1, .offline = true};
     assert_int_equal(ear_project_load("earshot.yaml", NULL, &config.bank), EAR_OK);
     assert_int_equal(ear_engine_create(&config, &the.engine), EAR_OK);
     ear_bank_close(config.bank);
@@ -57,7 +32,7 @@ void studio_play(const char *text) {
 
 void studio_watch(const char *text) {
     studio_play(text);
-    the.watch = ear_watch_create(the.engine, "earshot.yaml", &(ear_watch_options){.logger = the.logger});
+    the.watch = ear_watch_create(the.engine, "earshot.yaml", &(ear_watch_options){.logger = test_logger});
     ear_watch_poll(the.watch, the.now);
 }
 
@@ -82,12 +57,6 @@ ear_bus_info studio_bus(const char *name) {
     return info;
 }
 
-void write_text(const char *path, const char *text) {
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_true(fputs(text, file) >= 0 && fclose(file) == 0);
-}
-
 void write_level(const char *path, float level) {
     SF_INFO format = {.samplerate = RATE, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
     SNDFILE *file = sf_open(path, SFM_WRITE, &format);
@@ -98,13 +67,4 @@ void write_level(const char *path, float level) {
     for (int i = 0; i < 100; i++)
         sf_writef_float(file, samples, RATE / 100);
     sf_close(file);
-}
-
-const char *read_text(const char *path) {
-    static char text[4096];
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    text[fread(text, 1, sizeof text - 1, file)] = 0;
-    (void)fclose(file);
-    return text;
 }

@@ -2,18 +2,14 @@
 #pragma once
 
 #include "project/watch.h"
-#include "support/check.h"
+#include "support/folder.h"
 
 #include <earshot/earshot.h>
-
-#include <stdio.h>
 
 typedef struct studio {
     ear_engine *engine;
     ear_watch *watch;
-    ear_logger logger;
     double now;
-    char log[8192];
 } studio;
 
 extern studio the;
@@ -35,12 +31,6 @@ void studio_wait(double seconds);
 float studio_hear(void);
 
 ear_bus_info studio_bus(const char *name);
-void write_text(const char *path, const char *text);
 
 /// A second of stereo audio that holds one value.
 void write_level(const char *path, float level);
-
-/// Good until the next call.
-const char *read_text(const char *path);
-
-#define assert_contains(text, part) assert_string_equal(strstr(text, part) ? part : text, part)

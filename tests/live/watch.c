@@ -41,7 +41,7 @@ TEST(a_save_by_moving_the_old_file_away_shows_no_error) {
     assert_int_equal(rename("new", "earshot.yaml"), 0);
     studio_wait(0.5);
     assert_near(studio_bus("music").volume_db, -20, 0);
-    assert_null(strstr(the.log, "error"));
+    assert_null(strstr(said, "error"));
 }
 
 TEST(a_save_that_empties_the_file_first_never_plays_an_empty_project) {
@@ -67,7 +67,7 @@ TEST(a_broken_edit_is_told_once_and_the_last_good_version_plays_on) {
     assert_true(info.broken);
     assert_int_equal(info.loads, 2);
     assert_contains(info.errors, "earshot.yaml:1:17: error:");
-    assert_contains(the.log, info.errors);
+    assert_contains(said, info.errors);
     assert_near(studio_hear(), 0.025, 1e-4);
     write_text("earshot.yaml", LOUD);
     studio_wait(0.5);
@@ -159,7 +159,7 @@ TEST(a_started_watch_catches_up_with_an_earlier_edit_and_follows_later_ones) {
     studio_play(LOUD);
     write_text("earshot.yaml", QUIET);
     assert_int_equal(
-        ear_watch_start(the.engine, "earshot.yaml", &(ear_watch_options){.logger = the.logger}, &the.watch), EAR_OK);
+        ear_watch_start(the.engine, "earshot.yaml", &(ear_watch_options){.logger = test_logger}, &the.watch), EAR_OK);
     EVENTUALLY(studio_bus("music").volume_db == -20);
     write_text("earshot.yaml", LOUD);
     EVENTUALLY(studio_bus("music").volume_db == 0);
