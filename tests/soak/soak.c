@@ -7,6 +7,7 @@
 #include <earshot/device.h>
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -137,6 +138,8 @@ static void soak(double *memory) {
 }
 
 TEST(random_calls_from_four_threads_leak_nothing_and_finish_every_post) {
+    // cmocka would turn a crash on another thread into a silent exit.
+    signal(SIGSEGV, SIG_DFL);
     printf("seed %" PRIu64 "\n", seed);
     soak_build_banks();
     sound_server_start("float32le", 48000, CHANNELS);
