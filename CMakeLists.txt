@@ -36,7 +36,7 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-missing-field-initializers)
 # Checks for NaN and the same samples on every platform need exact arithmetic, whatever flags a game builds with.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 # Position-independent code would otherwise never inline a public function.
