@@ -28,34 +28,34 @@ static const char *const clocks[] = {"scaled", "unscaled", NULL};
 #define INDEX                       {"index", KEY_INTEGER, IN(call.index), .allowed = {NULL, 0, EAR_MAX_POSITIONS - 1}}
 #define FLAG(key)                   {key, KEY_BOOLEAN, IN(call.flag)}
 #define TRIGGER(key)                {key, KEY_TRIGGER, REQUIRED}
-#define VELOCITY                    {"velocity", KEY_VELOCITY, IN(call.vectors[0]), .allowed = {"m/s"}}
+#define VELOCITY                    {"velocity", KEY_VELOCITY, IN(call.vectors[0]), .allowed.unit = "m/s"}
 #define VALUE                       {"value", KEY_VALUE, IN(call.numbers[0])}
-#define VOLUME(key)                 {key, KEY_NUMBER, IN(call.numbers[0]), .allowed = {"dB"}}
-#define PITCH                       {"pitch_cents", KEY_NUMBER, IN(call.numbers[0]), .allowed = {"cents"}}
+#define VOLUME(key)                 {key, KEY_NUMBER, IN(call.numbers[0]), .allowed.unit = "dB"}
+#define PITCH                       {"pitch_cents", KEY_NUMBER, IN(call.numbers[0]), .allowed.unit = "cents"}
 #define NUMBER(key, at, need)       {key, KEY_NUMBER, IN(call.numbers[at]), need}
 #define SECONDS(key, at, need)      {key, KEY_SECONDS, IN(call.numbers[at]), need}
-#define VECTOR(key, at, need)       {key, KEY_VECTOR, IN(call.vectors[at]), .allowed = {"m"}, need}
+#define VECTOR(key, at, need)       {key, KEY_VECTOR, IN(call.vectors[at]), .allowed.unit = "m", need}
 #define KEYWORD(key, words, need)   {key, KEY_KEYWORD, IN(call.index), .keywords = (words), need}
 #define STOP_FADE                   SECONDS("fade", 0, OR(0.1))
 #define ORIENTATION                 VECTOR("forward", 0, OPTIONAL), VECTOR("up", 1, OPTIONAL)
 
-#define POST                                                                                                  \
-    NAMED("post", EVENT),                                                                                     \
-    {"as", KEY_HANDLE, IN(call.sound), .variant = EAR_SCOPE_SOUND, OPTIONAL},                                 \
-    {"from", KEY_HANDLE, IN(post.emitter), .variant = EAR_SCOPE_EMITTER, OPTIONAL},                           \
-    {"point", KEY_ID, IN(post.point), OPTIONAL},                                                              \
-    {"offset", KEY_PLACE, IN(post.position), .allowed = {"m"}, .variant = EAR_PLACE_OFFSET, OPTIONAL},        \
-    {"position", KEY_PLACE, IN(post.position), .allowed = {"m"}, .variant = EAR_PLACE_POSITION, OPTIONAL},    \
-    {"positions", KEY_POSITIONS, IN(post.position_count), .allowed = {"m"}, OPTIONAL},                        \
-    {"mode", KEY_KEYWORD, IN(post.positions_mode), .keywords = positions_modes, OPTIONAL},                    \
-    {"values", KEY_VALUES, IN(post.value_count), OPTIONAL},                                                   \
-    {"volume_db", KEY_NUMBER, IN(post.volume_db), .allowed = {"dB"}, OPTIONAL},                               \
-    {"pitch_cents", KEY_NUMBER, IN(post.pitch_cents), .allowed = {"cents"}, OPTIONAL},                        \
-    {"priority", KEY_KEYWORD, IN(post.priority), .keywords = priorities, OPTIONAL},                           \
-    {"seed", KEY_SEED, IN(post.seed), OPTIONAL},                                                              \
-    {"bus", KEY_ID, IN(post.bus), .variant = 1u << EAR_KIND_BUS, OPTIONAL},                                            \
-    {"start", KEY_NUMBER, IN(post.start_time), .allowed = {"s"}, OPTIONAL},                                   \
-    {"start_offset", KEY_NUMBER, IN(post.start_offset), .allowed = {"s"}, OPTIONAL},                          \
+#define POST                                                                                                     \
+    NAMED("post", EVENT),                                                                                        \
+    {"as", KEY_HANDLE, IN(call.sound), .variant = EAR_SCOPE_SOUND, OPTIONAL},                                    \
+    {"from", KEY_HANDLE, IN(post.emitter), .variant = EAR_SCOPE_EMITTER, OPTIONAL},                              \
+    {"point", KEY_ID, IN(post.point), OPTIONAL},                                                                 \
+    {"offset", KEY_PLACE, IN(post.position), .allowed.unit = "m", .variant = EAR_PLACE_OFFSET, OPTIONAL},        \
+    {"position", KEY_PLACE, IN(post.position), .allowed.unit = "m", .variant = EAR_PLACE_POSITION, OPTIONAL},    \
+    {"positions", KEY_POSITIONS, IN(post.position_count), .allowed.unit = "m", OPTIONAL},                        \
+    {"mode", KEY_KEYWORD, IN(post.positions_mode), .keywords = positions_modes, OPTIONAL},                       \
+    {"values", KEY_VALUES, IN(post.value_count), OPTIONAL},                                                      \
+    {"volume_db", KEY_NUMBER, IN(post.volume_db), .allowed.unit = "dB", OPTIONAL},                               \
+    {"pitch_cents", KEY_NUMBER, IN(post.pitch_cents), .allowed.unit = "cents", OPTIONAL},                        \
+    {"priority", KEY_KEYWORD, IN(post.priority), .keywords = priorities, OPTIONAL},                              \
+    {"seed", KEY_SEED, IN(post.seed), OPTIONAL},                                                                 \
+    {"bus", KEY_ID, IN(post.bus), .variant = 1u << EAR_KIND_BUS, OPTIONAL},                                      \
+    {"start", KEY_NUMBER, IN(post.start_time), .allowed.unit = "s", OPTIONAL},                                   \
+    {"start_offset", KEY_NUMBER, IN(post.start_offset), .allowed.unit = "s", OPTIONAL},                          \
     {"when_late", KEY_KEYWORD, IN(post.timing), .keywords = timings, OPTIONAL}
 
 #define FORM(call, ...)     {.kind = EAR_CALL_##call, .keys = KEYS(__VA_ARGS__)}
@@ -124,7 +124,7 @@ const verb_form ear_verb_forms[] = {
     PART(EMITTER_SET_POSITION, EMITTER("emitter"), VECTOR("position", 0, REQUIRED), SECONDS("over", 0, OPTIONAL)),
     PART(EMITTER_SET_ORIENTATION, EMITTER("emitter"), ORIENTATION),
     PART(EMITTER_SET_SCALE, EMITTER("emitter"), {"scale", KEY_SCALE, IN(call.vectors[0])}),
-    PART(EMITTER_SET_POINT, EMITTER("emitter"), {"points", KEY_POINTS, IN(call.vectors[0]), .allowed = {"m"}}),
+    PART(EMITTER_SET_POINT, EMITTER("emitter"), {"points", KEY_POINTS, IN(call.vectors[0]), .allowed.unit = "m"}),
     PART(EMITTER_SET_VELOCITY, EMITTER("emitter"), VELOCITY),
     PART(EMITTER_TELEPORT, EMITTER("emitter"), TRIGGER("teleport")),
     PART(EMITTER_SET_VOLUME, EMITTER("emitter"), VOLUME("volume_db")),

@@ -26,9 +26,9 @@ TEST(with_no_card_it_warns_and_keeps_time_or_ends_at_once_if_asked) {
 
 TEST(wrong_event_or_file_is_explained) {
     assert_int_equal(EARSHOT("play", "earshot.yaml", "tock"), 1);
-    assert_holds(said, "unknown event 'tock'; did you mean 'tick'?");
+    assert_contains(said, "unknown event 'tock'; did you mean 'tick'?");
     assert_int_equal(EARSHOT("play", "earshot.yaml"), 1);
-    assert_holds(said, "this is a project");
+    assert_contains(said, "this is a project");
     open_scene("duration: 1", NULL);
     assert_int_equal(EARSHOT("play", "scene.yaml", "tick"), 2);
 }
@@ -79,7 +79,7 @@ TEST(loop_plays_until_ctrl_c) {
     skip_silence((float[2]){0});
     kill(child, SIGINT);
     assert_int_equal(finish_command(child), 128 + SIGINT);
-    assert_holds(said, "'tone' loops");
+    assert_contains(said, "'tone' loops");
 }
 
 int main(void) {

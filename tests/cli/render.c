@@ -106,7 +106,7 @@ TEST(pipe_gets_the_same_bytes_and_stays_a_pipe) {
     assert_true(stat("pipe", &status) == 0 && S_ISFIFO(status.st_mode));
 
     assert_int_equal(RENDER("-"), 0);
-    assert_holds(said, "most voices");
+    assert_contains(said, "most voices");
     assert_int_equal(stat("stdout", &status), 0);
     assert_int_equal(status.st_size, size);
 }
@@ -127,12 +127,12 @@ TEST(full_disk_says_so_and_leaves_the_old_file) {
         pid_t child = start_command(WORDS("render", "scene.yaml", "-o", paths[i], "--plot", "full.svg"), -1, -1);
         setrlimit(RLIMIT_FSIZE, &before);
         assert_int_equal(finish_command(child), 1);
-        assert_holds(said, paths[i]);
-        assert_holds(said, "error: cannot write it: File too large");
+        assert_contains(said, paths[i]);
+        assert_contains(said, "error: cannot write it: File too large");
         assert_old_file_is_all_there_is(paths[i]);
     }
     assert_int_equal(RENDER("full.wav", "--trace", "/dev/full"), 1);
-    assert_holds(said, "No space left");
+    assert_contains(said, "No space left");
     assert_old_file_is_all_there_is("full.wav");
 }
 
@@ -149,21 +149,21 @@ TEST(long_render_shows_progress_on_a_terminal_and_ctrl_c_leaves_the_old_file) {
     kill(child, SIGINT);
     assert_int_equal(finish_command(child), 128 + SIGINT);
     close(terminal);
-    assert_holds(shown, "Rendering [-");
+    assert_contains(shown, "Rendering [-");
     assert_old_file_is_all_there_is("long.flac");
 }
 
 TEST(bad_scene_writes_nothing_and_inputs_are_never_replaced) {
     open_scene("duration: 1\nsteps: [{post: tock}]", NULL);
     assert_int_equal(RENDER("bad.wav"), 1);
-    assert_holds(said, "scene.yaml:3:16: error:");
+    assert_contains(said, "scene.yaml:3:16: error:");
     assert_int_equal(count_files("bad.wav"), 0);
 
     write_scene("duration: 0.1");
     assert_int_equal(RENDER("300.wav") & RENDER("bad.wav", "--trace", "scene.yaml") &
                          RENDER("bad.wav", "--plot", "earshot.yaml"),
                      1);
-    assert_holds(said, "not replaced");
+    assert_contains(said, "not replaced");
     assert_int_equal(read_audio("300.wav").frame_count, RATE / 2);
     assert_int_equal(open_scene_file("scene.yaml", NULL), EAR_OK);
     assert_int_equal(count_files("bad.wav"), 0);
@@ -175,10 +175,11 @@ TEST(trace_says_why_posts_were_refused_and_voices_virtual) {
         "steps: [{post: once, every: 0.1, count: 2}, {at: 0.25, post: engine, from: car, values: {rpm: 2000}}]");
     assert_int_equal(RENDER("out.wav", "--trace", "trace.txt"), 0);
     const char *text = read_text("trace.txt", NULL);
-    assert_holds(text, "{\"time\": 0.1, \"frame\": 4800, \"kind\": \"refused\", \"sound\": 2, \"event\": \"once\", "
-                       "\"reason\": \"cooldown\"}\n");
-    assert_holds(text, "\"sound\": 3, \"event\": \"engine\", \"emitter\": \"car\"");
-    assert_holds(text, "\"clip\": \"300.wav\", \"bus\": \"world\", \"status\": \"virtual\", \"reason\": \"too_far\"}");
+    assert_contains(text, "{\"time\": 0.1, \"frame\": 4800, \"kind\": \"refused\", \"sound\": 2, \"event\": \"once\", "
+                          "\"reason\": \"cooldown\"}\n");
+    assert_contains(text, "\"sound\": 3, \"event\": \"engine\", \"emitter\": \"car\"");
+    assert_contains(text,
+                    "\"clip\": \"300.wav\", \"bus\": \"world\", \"status\": \"virtual\", \"reason\": \"too_far\"}");
     for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
         json_t *line = json_loadb(text, (size_t)(end - text), 0, NULL);
         assert_true(json_is_integer(json_object_get(line, "sound")));
@@ -194,11 +195,11 @@ TEST(plot_shows_buses_and_lives_and_names_stay_text) {
                "steps: [{post: '<script>', every: 0.75, count: 2}, {at: 0.1, pause: all}, {at: 0.2, resume: all}]");
     assert_int_equal(RENDER("out.wav", "--plot", "plot.xml"), 0);
     const char *text = read_text("plot.xml", NULL);
-    assert_holds(text, ">&#60;b&#62;&#38;</text>");
-    assert_holds(text, ">&#60;script&#62;</text>");
+    assert_contains(text, ">&#60;b&#62;&#38;</text>");
+    assert_contains(text, ">&#60;script&#62;</text>");
     assert_null(strstr(text, "unheard"));
-    assert_holds(text, ">-23.0 dBFS<");
-    assert_holds(text, "0.750 to 0.750 s: refused, cooldown");
+    assert_contains(text, ">-23.0 dBFS<");
+    assert_contains(text, "0.750 to 0.750 s: refused, cooldown");
     // One of each is the legend's.
     assert_int_equal(count_in(text, "class=\"paused\""), 2);
     assert_int_equal(count_in(text, "class=\"virtual\""), 3);

@@ -5,22 +5,22 @@
 
 TEST(help_and_version_go_to_standard_output) {
     assert_int_equal(EARSHOT("--version"), 0);
-    assert_holds(read_text("stdout", NULL), ear_version());
+    assert_contains(read_text("stdout", NULL), ear_version());
     static const char *const commands[] = {"render", "play", "check", "init", "build"};
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         assert_int_equal(EARSHOT("--help"), 0);
-        assert_holds(read_text("stdout", NULL), commands[i]);
+        assert_contains(read_text("stdout", NULL), commands[i]);
         assert_int_equal(EARSHOT(commands[i], "--help"), 0);
-        assert_holds(read_text("stdout", NULL), "Options:");
+        assert_contains(read_text("stdout", NULL), "Options:");
         assert_string_equal(said, "");
     }
     assert_int_equal(EARSHOT("help", "render"), 0);
-    assert_holds(read_text("stdout", NULL), "--trace FILE");
+    assert_contains(read_text("stdout", NULL), "--trace FILE");
 }
 
 #define assert_bad_usage(message, ...)         \
     assert_int_equal(EARSHOT(__VA_ARGS__), 2); \
-    assert_holds(said, message)
+    assert_contains(said, message)
 
 TEST(bad_usage_names_the_cause_and_exits_with_2) {
     assert_bad_usage("Commands:", NULL);

@@ -10,7 +10,7 @@ int LLVMFuzzerInitialize(int *argument_count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void leave(void) {
-    studio_leave(NULL);
+    folder_leave(NULL);
 }
 
 // The folder becomes the current one, so the fuzzer's own paths must be absolute.
@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         abort();
     said[0] = 0;
     ear_scene *scene = NULL;
-    ear_engine_config config = {.sample_rate = 8000, .logger = studio_logger, .offline = true};
+    ear_engine_config config = {.sample_rate = 8000, .logger = test_logger, .offline = true};
     if (ear_scene_open("fuzzed.yaml", &(ear_scene_options){.config = config}, &scene) != EAR_OK) {
         if (!said[0])
             abort();

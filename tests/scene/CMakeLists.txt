@@ -1,8 +1,7 @@
 pkg_check_modules(STUDIO REQUIRED IMPORTED_TARGET sndfile)
 add_library(scene-studio STATIC studio.c)
-target_include_directories(scene-studio PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(scene-studio PUBLIC STORED_SCENES="${CMAKE_CURRENT_SOURCE_DIR}/version1")
-target_link_libraries(scene-studio PUBLIC earshot-scene PkgConfig::STUDIO PkgConfig::CMOCKA)
+target_link_libraries(scene-studio PUBLIC earshot-scene test_folder PkgConfig::STUDIO)
 
 earshot_test(reading LIBRARIES scene-studio)
 earshot_test(playing LIBRARIES scene-studio)

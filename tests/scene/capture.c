@@ -18,7 +18,7 @@
 
 static const ear_capture_options *options(void) {
     static ear_capture_options logged;
-    logged.logger = studio_logger;
+    logged.logger = test_logger;
     return &logged;
 }
 
@@ -27,7 +27,7 @@ static game begin_game(uint32_t sample_rate, uint64_t seed) {
     said[0] = 0;
     assert_int_equal(ear_project_load("earshot.yaml", NULL, &self.bank), EAR_OK);
     ear_engine_config config = {
-        .bank = self.bank, .sample_rate = sample_rate, .seed = seed, .logger = studio_logger, .offline = true};
+        .bank = self.bank, .sample_rate = sample_rate, .seed = seed, .logger = test_logger, .offline = true};
     assert_int_equal(ear_engine_create(&config, &self.engine), EAR_OK);
     return self;
 }
@@ -129,7 +129,7 @@ TEST(long_capture_outgrows_its_ring_and_comes_back_whole) {
     assert_int_equal(ear_capture_stop(capture), EAR_OK);
     end_game(&self);
 
-    assert_holds(read_text("long.yaml", NULL), "\n" SCENE_PART_MARKER "\n");
+    assert_contains(read_text("long.yaml", NULL), "\n" SCENE_PART_MARKER "\n");
     size_t size = 0, lines = 0;
     for (const char *c = read_text("long.yaml", &size); size-- > 0; c++)
         lines += *c == '[';
@@ -182,7 +182,7 @@ TEST(full_disk_ends_the_capture_with_a_message_and_a_playable_file) {
     setrlimit(RLIMIT_FSIZE, &before);
     end_game(&self);
     assert_int_equal(result, EAR_IO_ERROR);
-    assert_holds(said, "full.yaml: error: the capture ends at");
+    assert_contains(said, "full.yaml: error: the capture ends at");
     assert_above(level_db(replay("full.yaml"), 0, 0, 0.08), -27);
 }
 
@@ -190,11 +190,11 @@ TEST(capture_replaces_only_a_capture_and_starts_only_on_a_new_engine) {
     game self = begin_game(RATE, 0);
     ear_capture *capture = NULL;
     assert_int_equal(ear_capture_start(self.engine, "earshot.yaml", "earshot.yaml", options(), &capture), EAR_IO_ERROR);
-    assert_holds(said, "not an earlier capture");
-    assert_holds(read_text("earshot.yaml", NULL), "events:");
+    assert_contains(said, "not an earlier capture");
+    assert_contains(read_text("earshot.yaml", NULL), "events:");
     assert_int_equal(ear_capture_start(self.engine, "no/such.yaml", "earshot.yaml", options(), &capture), EAR_IO_ERROR);
     assert_int_equal(ear_capture_start(self.engine, "again.yaml", "missing.yaml", options(), &capture), EAR_IO_ERROR);
-    assert_holds(said, "missing.yaml");
+    assert_contains(said, "missing.yaml");
     for (int i = 0; i < 2; i++)
         assert_int_equal(ear_capture_stop(start(&self, "again.yaml")), EAR_OK);
 
@@ -218,7 +218,7 @@ TEST(project_is_named_relative_to_the_capture_and_odd_names_stay_text) {
     mix_and_drop(&self, 480);
     assert_int_equal(ear_capture_stop(capture), EAR_OK);
     end_game(&self);
-    assert_holds(read_text("logs/odd.yaml", NULL), "project: \"../a: ");
+    assert_contains(read_text("logs/odd.yaml", NULL), "project: \"../a: ");
     assert_above(replay("logs/odd.yaml")->samples[0], 0.3);
 }
 

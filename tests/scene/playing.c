@@ -129,8 +129,8 @@ TEST(unknown_point_and_switch_value_warn_once_by_name_and_play_on) {
                                    "  - {post: siren, from: car, point: bonnet, every: 0.01, count: 3}\n"
                                    "  - {switch: surface, value: lava, every: 0.01, count: 3}");
     assert_int_equal(count_in(said, "warning:"), 2);
-    assert_holds(said, "'bonnet'");
-    assert_holds(said, "'lava'");
+    assert_contains(said, "'bonnet'");
+    assert_contains(said, "'lava'");
     assert_above(level_db(played, 0, 0.1, 0.2), -30);
 }
 

@@ -14,7 +14,7 @@ static void assert_step_refused(const char *step, const char *message) {
     char text[1024];
     snprintf(text, sizeof text, "duration: 1\nemitters: {car: {}}\nsteps:\n  - {post: tone, as: hum}\n  - %s\n", step);
     assert_int_equal(open_scene(text, NULL), EAR_BAD_DATA);
-    assert_holds(said, message);
+    assert_contains(said, message);
     if (count_in(said, "error:") != 1)
         fail_msg("%s is one mistake, but gives:\n%s", step, said);
 }
@@ -67,7 +67,7 @@ TEST(missing_key_is_named) {
     assert_step_refused("{seek: hum}", "'seek' needs 'to'");
     assert_step_refused("{sound: hum}", "'sound' needs at least one of 'volume_db', 'pitch_cents'");
     assert_int_equal(open_scene("steps: []", NULL), EAR_BAD_DATA);
-    assert_holds(said, "duration");
+    assert_contains(said, "duration");
 }
 
 TEST(wrong_value_is_quoted) {
@@ -89,20 +89,20 @@ TEST(one_run_reports_every_error_of_the_scene_and_its_project) {
     write_text("broken.yaml", "events: {beep: {play: nowhere.wav}}");
     write_text("scene.yaml", "project: broken.yaml\nduration: 1\nsteps: [{post: beep, volme_db: 1}]");
     assert_int_equal(open_scene_file("scene.yaml", NULL), EAR_BAD_DATA);
-    assert_holds(said, "nowhere.wav");
-    assert_holds(said, "volme_db");
+    assert_contains(said, "nowhere.wav");
+    assert_contains(said, "volme_db");
     assert_int_equal(count_in(said, "error:"), 2);
 }
 
 TEST(missing_file_is_named_with_its_nearest) {
     write_text("scene.yaml", "project: earshot.yml\nduration: 1");
     assert_int_equal(open_scene_file("scene.yaml", NULL), EAR_BAD_DATA);
-    assert_holds(said, "scene.yaml:1:10: error: cannot open the project 'earshot.yml'");
-    assert_holds(said, "'earshot.yaml'?");
+    assert_contains(said, "scene.yaml:1:10: error: cannot open the project 'earshot.yml'");
+    assert_contains(said, "'earshot.yaml'?");
     assert_int_not_equal(open_scene_file("scena.yaml", NULL), EAR_OK);
-    assert_holds(said, "scena.yaml");
+    assert_contains(said, "scena.yaml");
     assert_int_not_equal(open_scene_file(".", NULL), EAR_OK);
-    assert_holds(said, "directory");
+    assert_contains(said, "directory");
 }
 
 TEST(project_is_told_from_a_scene) {
@@ -112,7 +112,7 @@ TEST(project_is_told_from_a_scene) {
     assert_false(ear_is_scene("300.wav"));
     assert_false(ear_is_scene("missing.yaml"));
     assert_int_equal(open_scene_file("earshot.yaml", NULL), EAR_BAD_DATA);
-    assert_holds(said, "this is a project, not a scene");
+    assert_contains(said, "this is a project, not a scene");
 }
 
 TEST(scene_as_people_type_it_sounds_like_a_clean_one) {
@@ -142,7 +142,7 @@ TEST(later_part_plays_on_and_its_errors_have_the_files_lines) {
                                 "\nsteps:\n  - {post: tock}\n",
                                 NULL),
                      EAR_BAD_DATA);
-    assert_holds(said, "scene.yaml:7:12: error: unknown event");
+    assert_contains(said, "scene.yaml:7:12: error: unknown event");
 }
 
 TEST(limits_are_refused_by_name) {
@@ -150,7 +150,7 @@ TEST(limits_are_refused_by_name) {
     assert_int_equal(open_scene("duration: 1e7", NULL), EAR_BAD_DATA);
     assert_int_equal(open_scene("duration: 1\nlisteners: {a: , b: , c: , d: , e: , f: , g: , h: , i: }", NULL),
                      EAR_BAD_DATA);
-    assert_holds(said, "at most 8 listeners");
+    assert_contains(said, "at most 8 listeners");
 
     char text[1024] = "{post: tick, positions: [";
     for (int i = 0; i <= EAR_MAX_POSITIONS; i++)
@@ -159,7 +159,7 @@ TEST(limits_are_refused_by_name) {
 
     assert_int_equal(truncate("scene.yaml", (off_t)SCENE_MAX_BYTES + 1), 0);
     assert_int_equal(open_scene_file("scene.yaml", NULL), EAR_BAD_DATA);
-    assert_holds(said, "the limit of 1024 MB");
+    assert_contains(said, "the limit of 1024 MB");
 }
 
 static void *allocate_some(void *user, size_t size) {
@@ -179,7 +179,7 @@ TEST(each_allocation_failing_in_turn_is_reported) {
         said[0] = 0;
         ear_scene *scene = NULL;
         ear_engine_config config = {
-            .allocator = {allocate_some, release, &left}, .logger = studio_logger, .offline = true};
+            .allocator = {allocate_some, release, &left}, .logger = test_logger, .offline = true};
         ear_result result = ear_scene_open("scene.yaml", &(ear_scene_options){.config = config}, &scene);
         assert_int_equal(result, scene ? EAR_OK : EAR_OUT_OF_MEMORY);
         assert_true(scene || strstr(said, "memory"));

@@ -1,59 +1,10 @@
-#define _XOPEN_SOURCE 700
 #include "scene/studio.h"
 
 #include "base/units.h"
 
-#include <ftw.h>
 #include <sndfile.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-static char folder[] = "/tmp/earshot-studio-XXXXXX";
-char said[16384];
-
-static void note_message(void *user, ear_log_level level, const char *message) {
-    (void)user, (void)level;
-    snprintf(said + strlen(said), sizeof said - strlen(said), "%s\n", message);
-}
-
-const ear_logger studio_logger = {.write = note_message};
-
-void check_holds(const char *text, const char *part, const char *file, int line) {
-    if (!strstr(text, part)) {
-        print_error("\"%s\" is not in:\n%.3000s\n", part, text);
-        _fail(file, line);
-    }
-}
-
-int count_in(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
-void write_text(const char *path, const char *text) {
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_true(fputs(text, file) >= 0 && fclose(file) == 0);
-}
-
-const char *read_text(const char *path, size_t *size) {
-    static char *text;
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    fseek(file, 0, SEEK_END);
-    size_t length = (size_t)ftell(file);
-    rewind(file);
-    free(text);
-    text = calloc(length + 1, 1);
-    assert_int_equal(fread(text, 1, length, file), length);
-    fclose(file);
-    if (size)
-        *size = length;
-    return text;
-}
 
 /// A tone of 0.5 s at an amplitude of 0.1 or, at 0 Hz, 10 ms that start with an impulse.
 static void write_clip(const char *path, int hz) {
@@ -68,8 +19,7 @@ static void write_clip(const char *path, int hz) {
 }
 
 int studio_enter(void **state) {
-    (void)state;
-    if (!mkdtemp(folder) || chdir(folder) != 0)
+    if (folder_enter(state) != 0)
         return -1;
     write_text("earshot.yaml", read_text(STORED_SCENES "/earshot.yaml", NULL));
     write_clip("impulse.wav", 0);
@@ -79,21 +29,11 @@ int studio_enter(void **state) {
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-int studio_leave(void **state) {
-    (void)state;
-    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 ear_result open_scene_file(const char *path, ear_scene **scene) {
     said[0] = 0;
     ear_scene *opened = NULL;
     ear_result result =
-        ear_scene_open(path, &(ear_scene_options){.config = {.logger = studio_logger, .offline = true}}, &opened);
+        ear_scene_open(path, &(ear_scene_options){.config = {.logger = test_logger, .offline = true}}, &opened);
     if (!scene)
         ear_scene_close(opened);
     else if (!(*scene = opened))

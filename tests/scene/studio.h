@@ -1,31 +1,17 @@
 // A temporary folder that holds the stored project and its clips, and ways to play scenes in it.
 #pragma once
 
-#include "support/check.h"
+#include "support/folder.h"
 
 #include <earshot/earshot.h>
 #include <earshot/scene.h>
 
 enum { RATE = 48000, MAX_CALLS = 4096 };
 
-/// cmocka's group set-up and tear-down. The folder is the current one in between.
+/// cmocka's group set-up: enters a new folder and furnishes it.
 int studio_enter(void **state);
-int studio_leave(void **state);
 
-#define RUN_IN_STUDIO(tests) cmocka_run_group_tests(tests, studio_enter, studio_leave)
-
-void write_text(const char *path, const char *text);
-
-/// The whole of a file with a NUL after it, until the next call. `size` may be NULL.
-const char *read_text(const char *path, size_t *size);
-
-/// Collects messages in `said`, a line each.
-extern const ear_logger studio_logger;
-extern char said[16384];
-
-#define assert_holds(text, part) check_holds((text), (part), __FILE__, __LINE__)
-void check_holds(const char *text, const char *part, const char *file, int line);
-int count_in(const char *text, const char *part);
+#define RUN_IN_STUDIO(tests) cmocka_run_group_tests(tests, studio_enter, folder_leave)
 
 /// Opens a scene offline, with `said` emptied first. `scene` may be NULL to ask only for the result.
 ear_result open_scene_file(const char *path, ear_scene **scene);
