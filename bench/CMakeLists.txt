@@ -18,6 +18,8 @@ macro(earshot_bench name)
   list(APPEND bench_commands COMMAND bench_${name})
 endmacro()
 
+earshot_bench(calls)
+earshot_bench(crowds)
 earshot_bench(voices SOURCES voices_earshot.c voices_live.c voices_openal.c LIBRARIES earshot-live ${CIVETWEB_LIBRARY})
 earshot_bench(bank)
 if(EARSHOT_SHARED)

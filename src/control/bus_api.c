@@ -48,6 +48,7 @@ ear_result ear_bus_set_solo(ear_engine *engine, ear_id id, bool solo) {
 ear_result ear_bus_set_paused(ear_engine *engine, ear_id id, bool paused) {
     WITH_BUS(engine, id);
     if (self->paused != paused) {
+        ear_collect(engine);
         self->paused = paused;
         engine->mix.stale = true;
         // At once, so that sounds posted next find the voices that the pause has freed.
@@ -66,6 +67,7 @@ ear_result ear_bus_set_pause_policy(ear_engine *engine, ear_id id, ear_pause_pol
 ear_result ear_bus_set_max_real_voices(ear_engine *engine, ear_id id, uint32_t count) {
     WITH_BUS(engine, id);
     if (self->max_real_voices != count) {
+        ear_collect(engine);
         self->max_real_voices = count;
         ear_budget_recount(engine);
     }
@@ -94,9 +96,7 @@ ear_result ear_bus_set_duck_clock(ear_engine *engine, ear_id id, ear_clock clock
     return DONE(engine, EAR_CALL_BUS_SET_DUCK_CLOCK, .id = id, .index = clock);
 }
 
-static void describe(ear_engine *engine, const bus *self, ear_bus_info *info) {
-    ear_collect(engine);
-    ear_mix_refresh(engine);
+static void describe(const ear_engine *engine, const bus *self, ear_bus_info *info) {
     float final_gain = engine->mix.any_solo && !self->is_soloed ? 0 : 1;
     for (const bus *each = self; each; each = each->parent)
         final_gain = min_float(final_gain * each->target.gain, MAX_GAIN);
@@ -133,12 +133,16 @@ static void describe(ear_engine *engine, const bus *self, ear_bus_info *info) {
 ear_result ear_bus_get(ear_engine *engine, ear_id id, ear_bus_info *info) {
     *info = (ear_bus_info){0};
     WITH_BUS(engine, id);
+    ear_collect(engine);
+    ear_mix_preview(engine);
     describe(engine, self, info);
     return EAR_OK;
 }
 
 uint32_t ear_bus_list(ear_engine *engine, ear_bus_info *buses, uint32_t capacity) {
     HOLD_LOCK(engine);
+    ear_collect(engine);
+    ear_mix_preview(engine);
     uint32_t count = engine_tables(engine)->buses_count;
     for (uint32_t i = 0; i < count && i < capacity; i++)
         describe(engine, engine->mix.buses[i], &buses[i]);

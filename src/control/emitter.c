@@ -92,6 +92,7 @@ void ear_emitter_review(ear_engine *engine, emitter *self) {
 
 ear_result ear_emitter_destroy(ear_engine *engine, ear_emitter handle) {
     WITH_EMITTER(engine, handle);
+    ear_collect(engine);
     engine->emitter_count--;
     ear_body_give_velocity(engine, &self->body, &(ear_vector){0});
     mark(engine, self);
@@ -162,6 +163,7 @@ ear_result ear_emitter_set_velocity(ear_engine *engine, ear_emitter handle, cons
 
 ear_result ear_emitter_teleport(ear_engine *engine, ear_emitter handle) {
     WITH_EMITTER(engine, handle);
+    ear_collect(engine);
     ear_body_teleport(engine, &self->body);
     // What was out of range may now be close.
     LIST_EACH (sound, each, &self->sounds, in_emitter) {
@@ -196,6 +198,7 @@ ear_result ear_emitter_set_seed(ear_engine *engine, ear_emitter handle, uint64_t
 ear_result ear_emitter_set_enabled(ear_engine *engine, ear_emitter handle, bool enabled) {
     WITH_EMITTER(engine, handle);
     if (self->enabled != enabled) {
+        ear_collect(engine);
         self->enabled = enabled;
         LIST_EACH (sound, each, &self->sounds, in_emitter) {
             if (each->disable_mode == EAR_DISABLE_PAUSE)

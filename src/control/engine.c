@@ -5,12 +5,14 @@
 
 enum { MIN_RESERVE = 64, MOST_PREPARED = 16384 };
 
-#define POOLS(X)                                                                                                   \
-    X(sounds, sound)                                                                                               \
-    X(plays, play)                                                                                                 \
-    X(nodes, node)                                                                                                 \
-    X(motions, play_motion) X(spots, spot) X(pendings, pending_action) X(emitters, emitter) X(points, named_point) \
-        X(values, value) X(memos, memo) X(mix.offsets, state_offset)
+#define POOLS(X)                                                                                            \
+    X(sounds, sound)                                                                                        \
+    X(plays, play)                                                                                          \
+    X(nodes, node)                                                                                          \
+    X(motions, play_motion)                                                                                 \
+    X(spots, spot)                                                                                          \
+    X(pendings, pending_action) X(emitters, emitter) X(points, named_point) X(values, value) X(memos, memo) \
+        X(mix.offsets, state_offset)
 
 static uint64_t fresh_seed(const ear_engine *engine) {
     uint64_t seed = scramble((uint64_t)time(NULL)) ^ scramble((uint64_t)(ear_seconds_now() * 1e9) + (uintptr_t)engine);
@@ -61,7 +63,7 @@ static bool prepare_pools(ear_engine *engine, uint32_t notification_count) {
     engine->notifications.capacity = notification_count;
     engine->notifications.ring = ear_allocate(&engine->allocator, notification_count, sizeof(ear_notification));
     return engine->notifications.ring && ear_pool_reserve(&engine->sounds, most) &&
-           ear_pool_reserve(&engine->plays, most) && ear_pool_reserve(&engine->nodes, most) &&
+           ear_pool_reserve(&engine->plays, most) && ear_pool_reserve(&engine->nodes, 2 * most) &&
            ear_budget_reserve(engine, most) && ear_pool_reserve(&engine->values, 1024) &&
            ear_pool_reserve(&engine->memos, 256) && ear_id_map_reserve(&engine->memo_index, &engine->allocator, 256) &&
            ear_pool_reserve(&engine->motions, 1) && ear_pool_reserve(&engine->pendings, 1);

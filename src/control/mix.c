@@ -62,20 +62,21 @@ static void gather_offsets_and_solos(mix *self) {
 }
 
 // Returns the gain of the loudest path to the output through any of them.
-static float refresh_sends(ear_engine *engine, const bus *self, bank_span sends, bool silenced) {
+static float refresh_sends(ear_engine *engine, const bus *self, bank_span sends, bool silenced, bool tells) {
     float loudest = 0;
     for (uint32_t i = sends.first; i < sends.first + sends.count; i++) {
         const bank_send *send = &engine_tables(engine)->sends[i];
         const bus *to = engine->mix.buses[send->bus];
         float gain = silenced ? 0 : ear_bus_send_level(engine, send);
         gain = min_float(gain * ear_bus_gain_toward(send->pre_fader ? self->parent : self, to), MAX_GAIN);
-        ear_mixer_set_send(engine->mixer, i, gain);
+        if (tells)
+            ear_mixer_set_send(engine->mixer, i, gain);
         loudest = max_float(loudest, gain * to->throughput);
     }
     return loudest;
 }
 
-static void refresh_bus(ear_engine *engine, bus *self) {
+static void work_out(ear_engine *engine, bus *self, bool tells) {
     static const bank_bus removed = {0};
     const bank_bus *definition = self->name.definition ? self->name.definition : &removed;
     const bus *parent = self->parent;
@@ -84,44 +85,56 @@ static void refresh_bus(ear_engine *engine, bus *self) {
     float level = gain_of_volume((float)self->volume_db.value) * gain_of_control(self->state_offset_db) *
                   gain_of_volume(self->player_volume_db) * self->multiplier * gain_of_volume(self->duck_db) *
                   shaped.gain;
-    level = min_float(level, MAX_GAIN);
-    bool changed = level != self->level;
-    self->level = level;
+    self->level = min_float(level, MAX_GAIN);
 
     self->is_muted = self->mute || (parent && parent->is_muted);
     self->is_soloed = self->solo || (parent && parent->is_soloed);
     bool left_out = engine->mix.any_solo && !self->is_soloed;
     bool silenced = self->is_muted || (left_out && !self->passes_solo);
-    bus_target target = {silenced ? 0 : level, low_pass_hz_of(shaped.low_pass), high_pass_hz_of(shaped.high_pass)};
-    if (target.gain != self->target.gain || target.low_pass_hz != self->target.low_pass_hz ||
-        target.high_pass_hz != self->target.high_pass_hz)
-        ear_mixer_set_bus(engine->mixer, self->name.item.slot, &target);
-    self->target = target;
+    self->target =
+        (bus_target){silenced ? 0 : self->level, low_pass_hz_of(shaped.low_pass), high_pass_hz_of(shaped.high_pass)};
 
-    float throughput = max_float(target.gain * (parent ? parent->throughput : 1),
-                                 refresh_sends(engine, self, definition->sends, silenced));
-    if (self->is_sidechain && target.gain > 0)
+    float throughput = max_float(self->target.gain * (parent ? parent->throughput : 1),
+                                 refresh_sends(engine, self, definition->sends, silenced, tells));
+    if (self->is_sidechain && self->target.gain > 0)
         throughput = max_float(throughput, SIDECHAIN_REACH);
-    throughput = min_float(throughput, MAX_GAIN);
-    float reach = left_out ? 0 : throughput;
-    bool is_paused = self->paused || (parent && parent->is_paused);
-
-    // Plays that a pause or a silent bus sent to sleep have to be woken.
-    bool woken = is_paused != self->is_paused || (reach > 0 && self->reach == 0);
-    engine->sweep_all |= woken;
-    if (changed || woken || reach != self->reach || throughput != self->throughput)
-        engine->mix.changed = self->changed = engine_stamp(engine);
-    self->throughput = throughput;
-    self->reach = reach;
-    self->is_paused = is_paused;
+    self->throughput = min_float(throughput, MAX_GAIN);
+    self->reach = left_out ? 0 : self->throughput;
+    self->is_paused = self->paused || (parent && parent->is_paused);
 }
 
-void ear_mix_refresh(ear_engine *engine) {
+// Passes on what has changed to the mixer and to the plays.
+static void tell(ear_engine *engine, bus *self) {
+    const bus_news before = self->told,
+                   now = {self->target, self->level, self->throughput, self->reach, self->is_paused};
+    self->told = now;
+    if (now.target.gain != before.target.gain || now.target.low_pass_hz != before.target.low_pass_hz ||
+        now.target.high_pass_hz != before.target.high_pass_hz)
+        ear_mixer_set_bus(engine->mixer, self->name.item.slot, &now.target);
+    // Plays that a pause or a silent bus sent to sleep have to be woken.
+    bool woken = now.is_paused != before.is_paused || (now.reach > 0 && before.reach == 0);
+    engine->sweep_all |= woken;
+    if (woken || now.level != before.level || now.reach != before.reach || now.throughput != before.throughput)
+        engine->mix.changed = self->changed = engine_stamp(engine);
+}
+
+static void refresh(ear_engine *engine, bool tells) {
     mix *self = &engine->mix;
     if (!self->stale)
         return;
-    self->stale = false;
+    self->stale = !tells;
     gather_offsets_and_solos(self);
-    for (uint32_t i = 0; i < self->bus_count; i++)
-        refresh_bus(engine, self->buses[i]);
+    for (uint32_t i = 0; i < self->bus_count; i++) {
+        work_out(engine, self->buses[i], tells);
+        if (tells)
+            tell(engine, self->buses[i]);
+    }
+}
+
+void ear_mix_refresh(ear_engine *engine) {
+    refresh(engine, true);
+}
+
+void ear_mix_preview(ear_engine *engine) {
+    refresh(engine, false);
 }

@@ -14,6 +14,13 @@ typedef struct duck {
     ear_sound holder; ///< While this sound lasts, so does the hold.
 } duck;
 
+/// What the mixer and the plays last heard of a bus.
+typedef struct bus_news {
+    bus_target target;
+    float level, throughput, reach;
+    bool is_paused;
+} bus_news;
+
 /// A bus's index in the mixer is the slot of its name.
 typedef struct bus {
     named name;
@@ -31,6 +38,7 @@ typedef struct bus {
     float throughput; ///< As `reach`, for a child or a send.
     float state_offset_db, duck_db, curve_gain;
     bus_target target;
+    bus_news told;
 
     // The voice budget's.
     uint32_t max_real_voices, real_voices, ranked_voices;
@@ -124,6 +132,9 @@ void ear_mix_step(ear_engine *engine, float seconds);
 
 /// Works out every bus's level, filters and sends, and tells the mixer.
 void ear_mix_refresh(ear_engine *engine);
+
+/// Works them out and tells no one, so that a query changes nothing that is heard.
+void ear_mix_preview(ear_engine *engine);
 
 /// The levels that a post-fader send takes: those of `from` and its ancestors, short of any that `to` is under too.
 float ear_bus_gain_toward(const bus *from, const bus *to);

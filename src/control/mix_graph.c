@@ -116,7 +116,7 @@ void ear_mix_adopt(ear_engine *engine) {
         each->parent = definition ? edition_name(current, EAR_KIND_BUS, definition->parent) : self->buses[0];
         each->depth = each->parent ? each->parent->depth + 1 : 0;
         each->is_sidechain = false;
-        each->target.gain = -1; // No real target equals this, so the new graph is told.
+        each->told.target.gain = -1; // No real target equals this, so the new graph is told.
         if (!definition) {
             // The game can no longer reach it to undo these.
             each->solo = each->paused = false;

@@ -14,8 +14,10 @@ static inline scope *find_scope(ear_engine *engine, ear_scope handle) {
         emitter *found = engine_emitter(engine, (ear_emitter){handle.slot, handle.generation});
         return found ? &found->scope : NULL;
     }
-    sound *found =
-        handle.kind == EAR_SCOPE_SOUND ? engine_sound(engine, (ear_sound){handle.slot, handle.generation}) : NULL;
+    if (handle.kind != EAR_SCOPE_SOUND)
+        return NULL;
+    ear_collect(engine);
+    sound *found = engine_sound(engine, (ear_sound){handle.slot, handle.generation});
     return found ? &found->scope : NULL;
 }
 
