@@ -237,6 +237,20 @@ steps:
   await page.getByRole("button", { name: "Voices 4000" }).waitFor();
 });
 
+test("a scene repeats, and each pass starts afresh", async (t) => {
+  const scene = `project: earshot.yaml
+duration: 1
+steps:
+  - {post: beep}
+  - {at: 0.8, bus: sfx, paused: true}
+  - {at: 0.8, state: menu}
+`;
+  const { studio, page, type } = await begin(t, { ...FILES, "short.yaml": scene }, "short.yaml");
+  await type("master volume", "-2");
+  await page.getByRole("button", { name: /^Posts ([3-9]|\d\d)/ }).waitFor();
+  await studio.hear({ 1000: -2 });
+});
+
 test("a folder of sounds is heard after init and live, and the page says when Earshot has gone", async (t) => {
   const studio = new Studio(t, { "ping.wav": tone(1000) });
   execFileSync(EARSHOT, ["init", "."], { cwd: studio.folder, stdio: "ignore" });
