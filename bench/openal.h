@@ -11,19 +11,16 @@
 
 enum { MOST_OPENALS = 4 };
 
+// clang-format off
 /// Add a name here to call it as `al->name`.
-#define OPENAL_FUNCTIONS(X)                                                                                           \
-    X(alcLoopbackOpenDeviceSOFT)                                                                                      \
-    X(alcRenderSamplesSOFT)                                                                                           \
-    X(alcCreateContext)                                                                                               \
-    X(alcMakeContextCurrent)                                                                                          \
-    X(alcDestroyContext)                                                                                              \
-    X(alcCloseDevice)                                                                                                 \
-    X(alGetError)                                                                                                     \
-    X(alGetString) X(alGetStringiSOFT) X(alGetInteger) X(alDeferUpdatesSOFT) X(alProcessUpdatesSOFT) X(alGenBuffers)  \
-        X(alDeleteBuffers) X(alBufferData) X(alGenSources) X(alDeleteSources) X(alSourcei) X(alSourcef) X(alSource3f) \
-            X(alSource3i) X(alGetSourcei) X(alSourcePlay) X(alSourceStop) X(alGenFilters) X(alFilteri) X(alFilterf)   \
-                X(alGenEffects) X(alEffecti) X(alEffectf) X(alGenAuxiliaryEffectSlots) X(alAuxiliaryEffectSloti)
+#define OPENAL_FUNCTIONS(X) \
+    X(alcLoopbackOpenDeviceSOFT) X(alcRenderSamplesSOFT) X(alcCreateContext) X(alcMakeContextCurrent) \
+    X(alcDestroyContext) X(alcCloseDevice) X(alGetError) X(alGetString) X(alGetStringiSOFT) X(alGetInteger) \
+    X(alDeferUpdatesSOFT) X(alProcessUpdatesSOFT) X(alGenBuffers) X(alDeleteBuffers) X(alBufferData) X(alGenSources) \
+    X(alDeleteSources) X(alSourcei) X(alSourcef) X(alSource3f) X(alSource3i) X(alGetSourcei) X(alSourcePlay) \
+    X(alSourceStop) X(alGenFilters) X(alFilteri) X(alFilterf) X(alGenEffects) X(alEffecti) X(alEffectf) \
+    X(alGenAuxiliaryEffectSlots) X(alAuxiliaryEffectSloti)
+// clang-format on
 
 /// One library's loopback device, mixing floats at 48 kHz with HRTF and its limiter off.
 typedef struct openal {

@@ -58,6 +58,7 @@ static void turn_knob(mixer *self, const knob_change *record, uint64_t now) {
     send_node *send = is_send ? &wiring->sends[id - first_send_knob(wiring)] : NULL;
     bus_state *bus = wiring->states[node ? node->bus : send ? send->from : id / KNOBS_PER_BUS];
     uint32_t frames = is_sounding(self, bus) ? record->glide_frames : 0;
+    bus->glides_end = later(bus->glides_end, now + frames);
     if (node)
         ear_effect_glide(node->shared->state, of_effects % MAX_EFFECT_PROPERTIES, record->value, frames);
     else if (send || id % KNOBS_PER_BUS == KNOB_GAIN)
@@ -130,8 +131,6 @@ static bool run_effects(mixer *self, uint32_t index, float *samples, uint32_t fr
         ear_effect_process(one, samples, sidechain, BLOCK_FRAMES, frame_count);
         has_tail = has_tail || wiring->states[index]->continues || !ear_effect_at_rest(one);
     }
-    for (uint32_t step = 0; !has_tail && step < plan->effect_count + FILTER_KINDS; step++)
-        ear_effect_settle(effect_of(wiring, index, step));
     return has_tail;
 }
 
@@ -154,7 +153,11 @@ static bool run_bus(mixer *self, uint32_t index, block span) {
         add_bus(self, bus, node->plan.parent, (slide){.target = 1}, span.frame_count);
     for (uint32_t next = node->first_listener; next; next = wiring->effects[next - 1].next_listener)
         bus_input(self, wiring->effects[next - 1].bus, span.frame_count, false);
-    return bus->continues;
+    if (bus->continues || bus->glides_end > span.start + span.frame_count)
+        return true;
+    for (uint32_t step = 0; step < node->plan.effect_count + FILTER_KINDS; step++)
+        ear_effect_settle(effect_of(wiring, index, step));
+    return false;
 }
 
 /// After a graph has changed under a sounding bus, an offset that dies away hides the jump in the output.

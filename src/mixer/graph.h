@@ -12,9 +12,10 @@ typedef struct meter_view {
 } meter_view;
 
 typedef struct bus_state {
-    uint64_t filled; ///< The number of the last block for which `samples` hold its signal.
-    uint32_t rank;   ///< Its place in the graph's order.
-    bool continues;  ///< Something that feeds it goes on after that block.
+    uint64_t filled;     ///< The number of the last block for which `samples` hold its signal.
+    uint32_t rank;       ///< Its place in the graph's order.
+    bool continues;      ///< Something that feeds it goes on after that block.
+    uint64_t glides_end; ///< Effects glide only as they process, so it runs until then even if it falls silent.
     ramp gain;
     effect *filters[FILTER_KINDS];
     meter_view meter;

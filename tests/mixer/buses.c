@@ -43,6 +43,22 @@ TEST(levels_multiply_at_once_on_an_idle_bus_and_glide_on_a_busy_one) {
     assert_near(stand_sample(it, 200 + GLIDE), 0.25, 0);
 }
 
+TEST(a_filter_glide_goes_on_through_a_short_silence_at_any_block_size) {
+    stand *pair[] = {stand_open(0.1), stand_open(0.1)};
+    for (uint32_t which = 0; which < 2; which++) {
+        stand *it = pair[which];
+        it->block = which ? 16 : 256;
+        wire(it, NULL, false);
+        stand_play(it, (voice_start){stand_constant(110, 0), .bus = LEAF}, 1);
+        gate_id gate = ear_gate_create(it->mixer, &(gate_start){.gap_seconds = 300.0 / RATE});
+        stand_play(it, (voice_start){stand_tone(0.1, 1000), .bus = LEAF, .after = gate}, 1);
+        stand_run(it, 100);
+        ear_mixer_set_bus(it->mixer, LEAF, &(bus_target){1, 300, HIGH_PASS_OPEN_HZ});
+        stand_run(it, 1000);
+    }
+    assert_below(stand_difference(pair[0], pair[1], 0), 1e-5);
+}
+
 TEST(a_bus_send_is_taken_after_the_filters_and_before_the_level) {
     stand *it = stand_open(0.3);
     wire(it, NULL, false);
@@ -185,6 +201,7 @@ TEST(graphs_do_not_pile_up_while_the_mixer_is_not_called) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAND_TEST(levels_multiply_at_once_on_an_idle_bus_and_glide_on_a_busy_one),
+        STAND_TEST(a_filter_glide_goes_on_through_a_short_silence_at_any_block_size),
         STAND_TEST(a_bus_send_is_taken_after_the_filters_and_before_the_level),
         STAND_TEST(a_voice_send_carries_the_voice_as_heard_and_glides),
         STAND_TEST(a_tail_outlasts_its_voice_and_carries_over_into_a_new_graph),
@@ -194,6 +211,7 @@ int main(void) {
         STAND_TEST(the_limiter_delays_the_mix_by_what_the_status_says),
         STAND_TEST(any_allocation_may_fail_and_nothing_leaks),
         STAND_TEST(graphs_do_not_pile_up_while_the_mixer_is_not_called),
+        STAND_TEST(a_bus_send_is_taken_after_the_filters_and_before_the_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -115,6 +115,7 @@ void game_turn(game *self) {
     }
     if (pick(self, 4) == 0) {
         bus_target target = {between(self, 0.2f, 1), LOW_PASS_OPEN_HZ, HIGH_PASS_OPEN_HZ};
+        target.low_pass_hz = pick(self, 2) ? LOW_PASS_OPEN_HZ : between(self, 300, 15000);
         ear_mixer_set_bus(self->mixer, pick(self, BUS_COUNT), &target);
     }
     if (pick(self, 50) == 0)
