@@ -5,8 +5,7 @@
 
 bool ear_budget_reserve(ear_engine *engine, uint32_t count) {
     budget *self = &engine->budget;
-    if (count <= self->scratch.capacity)
-        return true;
+    // The scratch heap goes last, so its capacity is one that all of them have.
     heap *all[] = {&self->pool, &self->real_plays, &self->timers, &self->scratch};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (!ear_reserve(&engine->allocator, &all[i]->entries, &all[i]->capacity, count, sizeof(heap_entry)))
@@ -134,6 +133,10 @@ static inline void publish(ear_engine *engine, play *self, bool creates) {
     all->changed = true;
 }
 
+void ear_budget_hold(ear_engine *engine, play *self) {
+    engine->budget.settled_at = self->settled_at = engine->seconds[EAR_CLOCK_UNSCALED] + SETTLE_SECONDS;
+}
+
 void ear_budget_grant(ear_engine *engine, play *self, uint32_t granted) {
     set_benched(engine, self, false);
     set_granted(engine, self, granted);
@@ -244,22 +247,21 @@ static void compete(ear_engine *engine, play *self, uint32_t allowed) {
     if (!status && !make_room_under_cap(engine, self, allowed, NULL))
         status = EAR_VOICE_ENGINE_CAP;
 
-    double settled_at = engine->seconds[EAR_CLOCK_UNSCALED] + SETTLE_SECONDS;
     for (const heap_entry *each = all->scratch.entries; each != all->scratch.entries + all->scratch.count; each++) {
         if (status) {
             set_granted(engine, each->play, (uint32_t)each->key);
             heap_put(&all->real_plays, each->play, importance_key(each->play->importance, each->play->serial));
         } else {
-            each->play->settled_at = settled_at;
+            ear_budget_hold(engine, each->play);
             ear_budget_bench(engine, each->play, each->key >> 32 ? EAR_VOICE_BUS_CAP : EAR_VOICE_ENGINE_CAP);
         }
     }
     set_benched(engine, self, status != EAR_VOICE_REAL);
     set_granted(engine, self, status ? 0 : allowed);
-    if (status) {
+    if (status)
         self->bench_status = (uint8_t)status;
-        self->settled_at = was_real ? settled_at : self->settled_at;
-    }
+    if (status && was_real)
+        ear_budget_hold(engine, self);
 }
 
 bool ear_budget_enter(ear_engine *engine, play *self) {

@@ -22,7 +22,8 @@ typedef struct budget {
     uint32_t reserve_count;
     uint32_t rankings;
     double ranked_at;
-    bool changed; ///< A ranking could come out differently from the last.
+    double settled_at; ///< The latest of any play's.
+    bool changed;      ///< A ranking could come out differently from the last.
     bool rank_now;
 } budget;
 
@@ -48,6 +49,9 @@ void ear_budget_leave(ear_engine *engine, play *self);
 
 /// How many of a play's voices could be real if it were the only one.
 uint32_t ear_budget_allowance(const ear_engine *engine, play *self);
+
+/// A cap has moved the play, so the ranking leaves it alone for a while.
+void ear_budget_hold(ear_engine *engine, play *self);
 void ear_budget_grant(ear_engine *engine, play *self, uint32_t granted);
 void ear_budget_bench(ear_engine *engine, play *self, ear_voice_status why);
 

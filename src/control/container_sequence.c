@@ -66,9 +66,8 @@ static node *add_step(ear_engine *engine, node *self, const bank_child *edge, do
     node *added = ear_node_wrap(engine, self, NODE_STEP, edge);
     if (added && gap_seconds < 0)
         return added;
-    double frames = frames_of_seconds(gap_seconds, engine->sample_rate);
-    gate_id join =
-        added ? ear_gate_create(engine->mixer, &(gate_start){.gap_seconds = frames / engine->sample_rate}) : 0;
+
+    gate_id join = added ? ear_gate_create(engine->mixer, &(gate_start){.gap_seconds = gap_seconds}) : 0;
     if (!join) {
         if (added)
             ear_warn_mixer_full(engine, self->play->sound);
@@ -76,7 +75,7 @@ static node *add_step(ear_engine *engine, node *self, const bank_child *edge, do
         finish(engine, self);
         return NULL;
     }
-    added->step = (step){.join = join, .speed = 1, .has_gap = frames > 0};
+    added->step = (step){.join = join, .speed = 1, .has_gap = gap_seconds > 0};
     // Through this, a step that plays nothing still keeps its turn and its gap.
     if (before)
         ear_gate_edit(engine->mixer, before->step.join)->holds = join;

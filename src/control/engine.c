@@ -5,14 +5,14 @@
 
 enum { MIN_RESERVE = 64, MOST_PREPARED = 16384 };
 
-#define POOLS(X)                                                                                            \
-    X(sounds, sound)                                                                                        \
-    X(plays, play)                                                                                          \
-    X(nodes, node)                                                                                          \
-    X(motions, play_motion)                                                                                 \
-    X(spots, spot)                                                                                          \
-    X(pendings, pending_action) X(emitters, emitter) X(points, named_point) X(values, value) X(memos, memo) \
-        X(mix.offsets, state_offset)
+#define POOLS(X)                \
+    X(sounds, sound)            \
+    X(plays, play)              \
+    X(nodes, node)              \
+    X(motions, play_motion)     \
+    X(spots, spot)              \
+    X(pendings, pending_action) \
+    X(emitters, emitter) X(points, named_point) X(values, value) X(memos, memo) X(mix.offsets, state_offset)
 
 static uint64_t fresh_seed(const ear_engine *engine) {
     uint64_t seed = scramble((uint64_t)time(NULL)) ^ scramble((uint64_t)(ear_seconds_now() * 1e9) + (uintptr_t)engine);

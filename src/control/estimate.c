@@ -68,7 +68,7 @@ ear_result ear_event_estimate(ear_engine *engine, ear_id id, const ear_post_opti
     HOLD_LOCK(engine);
     *duration = (ear_duration){0};
     options = options ? options : &ear_no_options;
-    TRY(ear_post_check(engine, id, options));
+    TRY(ear_post_check(engine, engine_find(engine, EAR_KIND_EVENT, id), options));
     const emitter *source_emitter = engine_emitter(engine, options->emitter);
     scope scratch = {.parent = source_emitter ? &source_emitter->scope : &engine->global};
     ear_result result = ear_scope_write_all(engine, &scratch, options->values, options->value_count);

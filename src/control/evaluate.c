@@ -170,14 +170,15 @@ static inline double place_voice(evaluation *pass, node *self, const bank_attenu
 // A timed one-shot that would start past its end.
 static bool is_too_late(const ear_engine *engine, const node *self) {
     const play *owner = self->play;
-    if (self->voice.id || self->traits.loop || self->traits.later || self->ended)
+    if ((owner->start_offset <= 0 && owner->timing != EAR_START_ALIGNED) || self->traits.loop || self->traits.later ||
+        self->ended)
         return false;
     double late = owner->timing == EAR_START_ALIGNED ? (double)ear_mixer_clock(engine->mixer) - owner->start_frame : 0;
     return ear_voice_start_frame(self) + fmax(late, 0) * (double)self->voice.step / FIXED_ONE >=
            self->voice.clip->frame_count;
 }
 
-static void evaluate_voice(evaluation *pass, node *self, shaping shaped, fader_id fader) {
+static inline void evaluate_voice(evaluation *pass, node *self, shaping shaped, fader_id fader) {
     const traits *fixed = &self->traits;
     play *owner = pass->play;
     voice *state = &self->voice;
@@ -212,15 +213,17 @@ static void evaluate_voice(evaluation *pass, node *self, shaping shaped, fader_i
                     : state->too_far   ? EAR_VOICE_TOO_FAR
                     : state->level > 0 ? EAR_VOICE_REAL
                                        : EAR_VOICE_SILENT;
-    if ((owner->start_offset > 0 || owner->timing == EAR_START_ALIGNED) && is_too_late(pass->engine, self)) {
+    if (!state->id && is_too_late(pass->engine, self)) {
         owner->reason = EAR_REFUSED_LATE;
         ear_voice_end(pass->engine, self);
     }
 }
 
-static void visit(evaluation *pass, node *self, shaping shaped, fader_id fader) {
+static void visit(evaluation *pass, node *self, const shaping *above, fader_id fader) {
     if (self->retired)
         return;
+    // Field by field: one wide load of what was just stored in pieces would stall.
+    shaping shaped = {above->gain, above->cents, above->low_pass, above->high_pass};
     if (self->kind < CONTAINER_KIND_COUNT)
         follow_curves(pass, self, self->container->curves, &shaped);
     if (self->kind == CONTAINER_CLIP) {
@@ -234,7 +237,7 @@ static void visit(evaluation *pass, node *self, shaping shaped, fader_id fader) 
         shaping inherited = shaped;
         if (kind->shape)
             kind->shape(pass, self, child, &inherited);
-        visit(pass, child, inherited, fader);
+        visit(pass, child, &inherited, fader);
     }
 }
 
@@ -264,7 +267,7 @@ void ear_play_evaluate(ear_engine *engine, play *self) {
     if (self->motion)
         fader = ear_fade_follow(&pass, &self->motion->fade_out, ear_fade_follow(&pass, &self->motion->fade_in, 0));
     if (self->root)
-        visit(&pass, self->root, shaped, fader);
+        visit(&pass, self->root, &shaped, fader);
 
     self->seen = engine->stamp;
     self->restless = pass.restless;

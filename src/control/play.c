@@ -125,18 +125,19 @@ void ear_plays_advance(ear_engine *engine) {
         advance(engine, due->play);
 }
 
+// Gives a play its timing, and the gate that it waits for if it does not start now.
 static bool make_gate(ear_engine *engine, play *self, const action_run *run) {
-    double rate = engine->sample_rate;
-    gate_start wanted = {.gap_seconds = floor(run->delay * rate + 0.5) / rate};
-    const ear_post_options *options = run->action->kind == ACTION_PLAY && run->delay <= 0 ? run->options : NULL;
-    if (options) {
-        self->timing = (uint8_t)options->timing;
-        self->start_offset = options->start_offset;
-        self->start_frame = floor(options->start_time * rate + 0.5);
-        wanted = (gate_start){.timed = options->timing != EAR_START_NOW, .frame = self->start_frame};
-    }
-    if (run->action->kind != ACTION_PLAY || (!wanted.timed && run->delay <= 0))
+    if (run->action->kind != ACTION_PLAY)
         return true;
+    gate_start wanted = {.gap_seconds = run->delay};
+    if (run->delay <= 0) {
+        self->start_offset = run->options->start_offset;
+        self->timing = (uint8_t)run->options->timing;
+        if (self->timing == EAR_START_NOW)
+            return true;
+        self->start_frame = floor(run->options->start_time * engine->sample_rate + 0.5);
+        wanted = (gate_start){.timed = true, .frame = self->start_frame};
+    }
     self->gate_speed = 1;
     self->gate = ear_gate_create(engine->mixer, &wanted);
     return self->gate != 0;
@@ -167,7 +168,9 @@ static bool is_dropped_by_pause(const ear_engine *engine, const play *self) {
 
 static void start_one(ear_engine *engine, const action_run *run, spot *at, uint32_t index) {
     sound *owner = run->sound;
-    play *self = ear_budget_reserve(engine, engine->plays.live_count + 1) ? POOL_TAKE(&engine->plays, play) : NULL;
+    bool has_room = engine->plays.live_count < engine->budget.scratch.capacity ||
+                    ear_budget_reserve(engine, engine->plays.live_count + 1);
+    play *self = has_room ? POOL_TAKE(&engine->plays, play) : NULL;
     if (!self) {
         owner->reason = EAR_REFUSED_OUT_OF_MEMORY;
         ear_warn_out_of_memory(engine);

@@ -22,8 +22,8 @@ static bool are_numbers_valid(const ear_post_options *options) {
     return options->placement != EAR_PLACE_OFFSET || options->emitter.generation;
 }
 
-ear_result ear_post_check(const ear_engine *engine, ear_id id, const ear_post_options *options) {
-    if (!engine_find(engine, EAR_KIND_EVENT, id) || (options->bus && !engine_find(engine, EAR_KIND_BUS, options->bus)))
+ear_result ear_post_check(const ear_engine *engine, const event *posted, const ear_post_options *options) {
+    if (!posted || (options->bus && !engine_find(engine, EAR_KIND_BUS, options->bus)))
         return EAR_UNKNOWN_ID;
     if (options->emitter.generation && !engine_emitter(engine, options->emitter))
         return EAR_STALE;
@@ -154,20 +154,20 @@ static ear_end_reason admit(ear_engine *engine, sound *self, const ear_post_opti
 }
 
 // The post takes one number from its emitter's stream, and everything that it ever picks comes from that.
-static void run_actions(ear_engine *engine, action_run run) {
-    sound *self = run.sound;
-    random_stream random = {run.options->seed ? scramble(run.options->seed)
-                                              : random_next(self->emitter ? &self->emitter->random : &engine->random)};
+static void run_actions(ear_engine *engine, action_run *run) {
+    sound *self = run->sound;
+    random_stream random = {run->options->seed ? scramble(run->options->seed)
+                                               : random_next(self->emitter ? &self->emitter->random : &engine->random)};
     for (uint32_t i = 0; i < self->definition->actions.count; i++) {
-        const bank_action *action = run.action = &self->edition->tables.actions[self->definition->actions.first + i];
+        const bank_action *action = run->action = &self->edition->tables.actions[self->definition->actions.first + i];
         if (action->chance < 1 && random_unit(&random) >= action->chance)
             continue;
-        run.delay = random_between(&random, action->delay.low, action->delay.high);
-        run.seed = random_next(&random);
-        if (run.delay > 0 && action->kind != ACTION_PLAY)
-            ear_action_defer(engine, &run);
+        run->delay = random_between(&random, action->delay.low, action->delay.high);
+        run->seed = random_next(&random);
+        if (run->delay > 0 && action->kind != ACTION_PLAY)
+            ear_action_defer(engine, run);
         else
-            ear_action_run(engine, &run);
+            ear_action_run(engine, run);
     }
 }
 
@@ -185,7 +185,7 @@ static sound *open_sound(ear_engine *engine, ear_id id, const ear_post_options *
     self->tag = options->tag;
     list_init(&self->plays);
     list_init(&self->pending);
-    ear_result result = is_valid_call ? ear_post_check(engine, id, options) : EAR_INVALID;
+    ear_result result = is_valid_call ? ear_post_check(engine, self->event, options) : EAR_INVALID;
     if (!result)
         fill(engine, self, options);
     engine_trace(engine, EAR_TRACE_POSTED, self, NULL, EAR_END_COMPLETED);
@@ -214,7 +214,7 @@ ear_sound ear_post(ear_engine *engine, ear_id id, const ear_post_options *option
     if (self->reason != EAR_REFUSED_INVALID)
         (void)DONE(engine, EAR_CALL_POST, .sound = sound_handle(self), .id = id, .post = options);
     if (self->reason == EAR_END_COMPLETED)
-        run_actions(engine, (action_run){.sound = self, .options = options});
+        run_actions(engine, &(action_run){.sound = self, .options = options});
     return close_sound(engine, self);
 }
 
@@ -239,7 +239,7 @@ ear_sound ear_crossfade(ear_engine *engine, ear_sound from, ear_id id, const ear
     if (self->reason != EAR_END_COMPLETED)
         return close_sound(engine, self);
     run_actions(engine,
-                (action_run){.sound = self, .options = options, .fade_in_seconds = seconds, .fade_in_shape = shape});
+                &(action_run){.sound = self, .options = options, .fade_in_seconds = seconds, .fade_in_shape = shape});
     sound *old = engine_sound(engine, from);
     if (old && old != self && (has_live_play(self) || list_is_empty(&self->plays))) {
         ear_actions_cancel(engine, old);

@@ -18,66 +18,77 @@ static ear_voice_status try_to_fit(const budget *all, const play *self, uint32_t
     return used + allowed > all->max_real ? EAR_VOICE_ENGINE_CAP : EAR_VOICE_REAL;
 }
 
-// Returns whether some play is still being left as the cap last moved it.
-static bool list_candidates(budget *all, double now) {
-    bool settling = false;
+// Lists the plays whose place in the pool's order is, or is not, that of one that could beat the weakest real play.
+// The pool's keys say that without a look at the plays, most of which are far too quiet to matter.
+static void list_candidates(budget *all, uint64_t weakest, bool contenders, double now) {
     all->scratch.count = 0;
     all->scratch.ordered = false;
-    for (uint32_t i = 0; i < all->pool.count; i++) {
-        play *each = all->pool.entries[i].play;
-        if (!each->wanted)
+    for (const heap_entry *each = all->pool.entries; each != all->pool.entries + all->pool.count; each++)
+        if ((each->key >= weakest) == contenders && each->play->wanted)
+            all->scratch.entries[all->scratch.count++] = (heap_entry){rank_key(each->play, now), each->play};
+}
+
+typedef struct ranking {
+    double now;
+    uint32_t number, used;
+    play *chosen;
+} ranking;
+
+static void bench(ear_engine *engine, play *loser, ear_voice_status why) {
+    if (loser->granted)
+        ear_budget_hold(engine, loser);
+    ear_budget_bench(engine, loser, why);
+}
+
+static void choose(ear_engine *engine, ranking *self) {
+    budget *all = &engine->budget;
+    for (const heap_entry *best; self->used < all->max_real && (best = heap_least(&all->scratch)) != NULL;) {
+        play *each = best->play;
+        ear_heap_take(&all->scratch, 0);
+        if (each->ranked_in == self->number)
             continue;
-        all->scratch.entries[all->scratch.count++] = (heap_entry){rank_key(each, now), each};
-        settling |= now < each->settled_at;
+        each->ranked_in = self->number;
+        uint32_t allowed = ear_budget_allowance(engine, each);
+        ear_voice_status status = try_to_fit(all, each, allowed, self->used);
+        if (status == EAR_VOICE_REAL) {
+            self->used += allowed;
+            for (bus *above = each->bus; above; above = above->parent)
+                above->ranked_voices += allowed;
+            each->next_growing = self->chosen;
+            self->chosen = each;
+        } else if (each->granted || each->bench_status != status) {
+            bench(engine, each, status);
+        }
     }
-    return settling;
 }
 
 static void rank(ear_engine *engine) {
     budget *all = &engine->budget;
-    double now = engine->seconds[EAR_CLOCK_UNSCALED];
-    uint32_t ranking = ++all->rankings, used = 0;
-    bool settling = list_candidates(all, now);
+    ranking self = {.now = engine->seconds[EAR_CLOCK_UNSCALED], .number = ++all->rankings};
     for (uint32_t i = 0; i < engine->mix.bus_count; i++)
         engine->mix.buses[i]->ranked_voices = 0;
-
-    play *chosen = NULL;
-    for (const heap_entry *best; used < all->max_real && (best = heap_least(&all->scratch)) != NULL;) {
-        play *each = best->play;
-        ear_heap_take(&all->scratch, 0);
-        uint32_t allowed = ear_budget_allowance(engine, each);
-        ear_voice_status status = try_to_fit(all, each, allowed, used);
-        if (status == EAR_VOICE_REAL) {
-            used += allowed;
-            for (bus *above = each->bus; above; above = above->parent)
-                above->ranked_voices += allowed;
-            each->ranked_in = ranking;
-            each->next_growing = chosen;
-            chosen = each;
-        } else if (each->granted || each->bench_status != status) {
-            each->settled_at = each->granted ? now + SETTLE_SECONDS : each->settled_at;
-            ear_budget_bench(engine, each, status);
-        }
+    uint64_t weakest = all->real_plays.count ? heap_least(&all->real_plays)->key : 0;
+    for (int pass = 0; pass < 2 && self.used < all->max_real; pass++) {
+        list_candidates(all, weakest, pass == 0, self.now);
+        choose(engine, &self);
     }
 
     // Backwards through an unordered heap, so that taking one out moves only those already seen.
     all->real_plays.ordered = false;
     for (uint32_t i = all->real_plays.count; i-- > 0;) {
         play *each = all->real_plays.entries[i].play;
-        if (each->ranked_in != ranking) {
-            each->settled_at = now + SETTLE_SECONDS;
-            ear_budget_bench(engine, each, try_to_fit(all, each, ear_budget_allowance(engine, each), used));
-        }
+        if (each->ranked_in != self.number)
+            bench(engine, each, try_to_fit(all, each, ear_budget_allowance(engine, each), self.used));
     }
-    for (play *each = chosen; each; each = each->next_growing) {
+    for (play *each = self.chosen; each; each = each->next_growing) {
         uint32_t allowed = ear_budget_allowance(engine, each);
         if (allowed == each->granted)
             continue;
-        each->settled_at = each->granted ? each->settled_at : now + SETTLE_SECONDS;
+        if (!each->granted)
+            ear_budget_hold(engine, each);
         ear_budget_grant(engine, each, allowed);
-        settling = true;
     }
-    all->changed = settling;
+    all->changed = self.now < all->settled_at;
 }
 
 void ear_budget_rank(ear_engine *engine) {

@@ -53,55 +53,55 @@ typedef struct sound {
 /// The heaps that order plays.
 typedef enum heap_kind { HEAP_POOL, HEAP_REAL, HEAP_TIMERS, HEAP_KIND_COUNT } heap_kind;
 
+/// Its fields are in order of how often a sweep reads them.
 struct play {
     pool_item item;
     sound *sound;
-    uint64_t seen; ///< The stamp that it was last evaluated at.
     bus *bus;
-    spot *spot;
-    node *root; ///< NULL while it waits.
-    node *voices;
+    uint64_t seen;  ///< The stamp that it was last evaluated at.
     uint64_t reads; ///< The bits of the variables that it follows.
-
-    bool hears;     ///< It depends on the listeners.
     bool restless;  ///< What it last worked out changes with time alone.
+    bool hears;     ///< It depends on the listeners.
     bool sends;     ///< It depends on other buses than its own.
     bool has_timer; ///< Its tree has something to do as time passes.
-    bool waiting;   ///< For its delay.
-    bool leaving;   ///< It is being crossfaded out.
-    bool stopping, retired;
-    bool benched;       ///< A cap keeps it virtual.
-    bool grew;          ///< A sequence has queued a step that is yet to be evaluated.
+    bool benched;   ///< A cap keeps it virtual.
+    uint8_t bench_status;
     uint8_t own_pauses; ///< PAUSE_OWN, or none.
     uint8_t pauses;     ///< All that held it when it was last evaluated.
-    uint8_t bench_status;
-    bool slow_pause;  ///< Its last pause was a bus's or an emitter's.
-    uint32_t held;    ///< Voices, as the pool counts them.
-    uint32_t wanted;  ///< Those of them that nothing but a cap keeps virtual.
-    uint32_t granted; ///< Those of them that are real.
+    node *root;         ///< NULL while it waits.
+    node *voices;
+
+    spot *spot;
+    struct play_motion *motion; ///< Made on demand: few plays fade, glide or follow their approach speed.
+    list_link in_awake;
+    gate_id gate;       ///< Its first voices wait for this.
+    float detune_cents; ///< For a decorrelated position.
+    uint32_t held;      ///< Voices, as the pool counts them.
+    uint32_t wanted;    ///< Those of them that nothing but a cap keeps virtual.
+    uint32_t granted;   ///< Those of them that are real.
     float level, distance, importance;
     uint32_t serial;
     uint32_t heap_places[HEAP_KIND_COUNT]; ///< From 1; 0 while it is not in that heap.
+
     uint32_t ranked_in;
     uint32_t node_count;
     double settled_at; ///< Until then the ranking leaves it as the cap last moved it.
-    list_link in_awake, in_sound, in_event, in_untidy;
     play *next_growing;
-
+    list_link in_sound, in_event, in_untidy;
     const bank_action *action;
     uint64_t begun_as; ///< Counts the plays that have begun.
     random_stream random;
     notebook notebook;
-    gate_id gate; ///< Its first voices wait for this.
-    float gate_speed;
-    float delay;
+    double start_frame, start_offset;
+    float gate_speed, delay;
+    float loop_phase; ///< For a decorrelated position.
     ear_end_reason reason;
     uint8_t timing;
-    float detune_cents, loop_phase; ///< For a decorrelated position.
-    double start_frame, start_offset;
-
-    /// Made on demand: few plays fade, glide or follow their approach speed.
-    struct play_motion *motion;
+    bool waiting; ///< For its delay.
+    bool leaving; ///< It is being crossfaded out.
+    bool stopping, retired;
+    bool grew;       ///< A sequence has queued a step that is yet to be evaluated.
+    bool slow_pause; ///< Its last pause was a bus's or an emitter's.
 };
 
 typedef struct play_motion {
@@ -140,7 +140,7 @@ typedef struct action_run {
 extern const ear_post_options ear_no_options;
 
 /// Checks a post's ids, handles and numbers.
-ear_result ear_post_check(const ear_engine *engine, ear_id id, const ear_post_options *options);
+ear_result ear_post_check(const ear_engine *engine, const event *posted, const ear_post_options *options);
 
 void ear_action_run(ear_engine *engine, const action_run *run);
 void ear_action_defer(ear_engine *engine, const action_run *run);

@@ -42,8 +42,8 @@ typedef struct emitter {
     pool_item item;
     bool destroyed, enabled;
     float gain;
-    body body;
     scope scope;
+    body body;
     float pitch_cents, volume_db;
     axes axes;
     ear_vector scale;

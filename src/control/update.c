@@ -47,14 +47,36 @@ bool ear_play_is_stale(const ear_engine *engine, const play *self) {
     return is_stale(engine, self);
 }
 
-static inline void sweep_play(ear_engine *engine, play *self, play ***growing_end) {
+// Returns whether it had changed.
+static inline bool sweep_play(ear_engine *engine, play *self, play ***growing_end) {
     if (!is_stale(engine, self))
-        return;
+        return false;
     ear_play_evaluate(engine, self);
     if (ear_budget_settle(engine, self)) {
         **growing_end = self;
         *growing_end = &self->next_growing;
     }
+    return true;
+}
+
+enum { PREFETCH_STRIDE = 4 };
+
+static inline void prefetch(const void *item, size_t size) {
+    for (size_t at = 0; at < size; at += MEMORY_ALIGNMENT)
+        __builtin_prefetch((const char *)item + at);
+}
+
+// Tens of thousands of plays do not fit in the caches. Each stage follows pointers that the one before has fetched.
+// While plays are turning out unchanged, only what shows that is fetched.
+static inline void prefetch_ahead(const heap_entry *from, bool busy) {
+    const play *far = from[3 * PREFETCH_STRIDE].play, *middle = from[2 * PREFETCH_STRIDE].play;
+    const play *near = from[PREFETCH_STRIDE].play;
+    prefetch(far, busy ? offsetof(play, ranked_in) : 1);
+    prefetch(middle->sound, busy ? offsetof(sound, reason) : 1);
+    if (busy && middle->root)
+        prefetch(middle->root, offsetof(node, voice.told_frame));
+    if (near->sound->emitter)
+        prefetch(near->sound->emitter, busy ? offsetof(emitter, axes) : 1);
 }
 
 void ear_sweep(ear_engine *engine, bool all) {
@@ -70,8 +92,12 @@ void ear_sweep(ear_engine *engine, bool all) {
         engine->sweep_all = engine->restless = false;
         // Out of order, the heaps take new keys without moving an entry.
         plays->pool.ordered = plays->real_plays.ordered = false;
-        for (uint32_t i = 0; i < plays->pool.count; i++)
-            sweep_play(engine, plays->pool.entries[i].play, &growing_end);
+        bool busy = false;
+        for (uint32_t i = 0; i < plays->pool.count; i++) {
+            if (i + 3 * PREFETCH_STRIDE < plays->pool.count)
+                prefetch_ahead(plays->pool.entries + i, busy);
+            busy = sweep_play(engine, plays->pool.entries[i].play, &growing_end);
+        }
     } else {
         LIST_EACH (play, each, &plays->awake, in_awake) {
             sweep_play(engine, each, &growing_end);
