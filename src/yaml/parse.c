@@ -10,10 +10,11 @@ typedef struct measured_node {
     uint32_t depth;
 } measured_node;
 
-/// A list or mapping that has begun. Its children so far are the pending nodes from `first`.
+/// A list or mapping that has begun. The array of children serves each that opens at this depth in turn.
 typedef struct open_node {
     measured_node self;
-    uint32_t first, anchor;
+    yaml_node *children;
+    uint32_t child_count, anchor;
 } open_node;
 
 typedef struct builder {
@@ -22,16 +23,18 @@ typedef struct builder {
     yaml_parser_t parser;
     yaml_event_t event;
     size_t cursor_character, cursor_byte;
-    yaml_node *pending;
-    uint32_t pending_count;
     measured_node *anchors; ///< One that is still open has no weight.
     uint32_t anchor_count;
     id_map anchor_indices;
-    open_node *open; ///< [0] is the document.
+    open_node *open; ///< [0] is the file, whose node becomes the root.
     uint32_t depth;
 } builder;
 
-enum { MAX_UNHASHED_KEYS = 12 };
+enum {
+    MAX_UNHASHED_KEYS = 12,
+    MAX_COPIED_CHILDREN = 4096, ///< A larger collection keeps the array that gathered it, which halves the peak.
+    DEPTH_PER_EXTRA_COUNT = 16, ///< libyaml's time for each node grows with the depth.
+};
 
 static void release_parser(void *user) {
     builder *self = user;
@@ -97,16 +100,23 @@ static uint32_t begin_anchor(builder *self, const yaml_char_t *name) {
 }
 
 static bool add_child(builder *self, measured_node child, uint32_t anchor) {
+    if (self->anchor_count > YAML_MAX_ANCHORS) {
+        self->reader->past_limit = true;
+        return ear_reader_error(self->reader, &child.node, "the file has too many anchors: the limit is %d",
+                                YAML_MAX_ANCHORS);
+    }
     if (anchor != ID_MAP_NONE) {
         child.node.anchored = true;
         self->anchors[anchor] = child;
     }
-    measured_node *parent = &self->open[self->depth].self;
+    open_node *open = &self->open[self->depth];
+    measured_node *parent = &open->self;
     parent->weight += child.weight;
     if (parent->depth <= child.depth)
         parent->depth = child.depth + 1;
-    *(yaml_node *)READER_APPEND(self->reader, self->pending, self->pending_count) = child.node;
-    return count_toward_limit(self, &child.node, &self->reader->node_count, 1, "the file holds too much");
+    *(yaml_node *)READER_APPEND(self->reader, open->children, open->child_count) = child.node;
+    return count_toward_limit(self, &child.node, &self->reader->node_count, 1 + self->depth / DEPTH_PER_EXTRA_COUNT,
+                              "the file holds too much");
 }
 
 static bool add_scalar(builder *self) {
@@ -145,12 +155,15 @@ static bool add_alias(builder *self) {
 
 static bool begin_collection(builder *self, node_kind kind, const yaml_char_t *anchor, const yaml_char_t *tag,
                              bool flow) {
+    static const yaml_entry none;
     yaml_node node = node_here(self, kind);
+    node.entries = &none;
     node.flow = flow;
     check_tag(self, &node, tag);
     if (!check_depth(self, &node, 1))
         return false;
-    self->open[++self->depth] = (open_node){{node, 1, 1}, self->pending_count, begin_anchor(self, anchor)};
+    open_node *open = &self->open[++self->depth];
+    *open = (open_node){{node, 1, 1}, open->children, 0, begin_anchor(self, anchor)};
     return true;
 }
 
@@ -224,19 +237,31 @@ static size_t merge(builder *self, entry_set *set, const yaml_node *value) {
     return count;
 }
 
-static bool finish_mapping(builder *self, yaml_node *node, const yaml_node *pairs) {
-    const yaml_node *end = pairs + node->count;
+/// Memory for a collection's `count` children: a new array, or the one that gathered them, with them still in it.
+static void *room_for_children(builder *self, open_node *open, size_t count, bool may_keep) {
+    yaml_node *gathered = open->children;
+    if (!may_keep || count <= MAX_COPIED_CHILDREN)
+        return ear_reader_allocate(self->reader, count, sizeof *gathered);
+    open->children = NULL;
+    return gathered;
+}
+
+static bool finish_mapping(builder *self, open_node *open) {
+    yaml_node *node = &open->self.node;
+    const yaml_node *pairs = open->children, *end = pairs + node->count;
     size_t capacity = node->count / 2;
+    bool merges = false;
     for (const yaml_node *key = pairs; key < end; key += 2) {
         size_t brought = is_merge(key) ? merge(self, NULL, key + 1) : 0;
         if (!key[1].alias && !count_expansion(self, key, brought))
             return false;
         capacity += brought;
+        merges |= is_merge(key);
     }
-    entry_set set = {.entries = ear_reader_allocate(self->reader, capacity, sizeof(yaml_entry)),
+    entry_set set = {.entries = room_for_children(self, open, 2 * capacity, !merges),
                      .hashed = capacity > MAX_UNHASHED_KEYS};
     add_own_entries(self, &set, pairs, end);
-    for (const yaml_node *key = pairs; key < end; key += 2)
+    for (const yaml_node *key = pairs; merges && key < end; key += 2)
         if (is_merge(key))
             merge(self, &set, key + 1);
     ear_id_map_clear(&set.indices);
@@ -246,27 +271,25 @@ static bool finish_mapping(builder *self, yaml_node *node, const yaml_node *pair
 }
 
 static bool end_collection(builder *self) {
-    open_node closed = self->open[self->depth--];
-    yaml_node *node = &closed.self.node;
-    const yaml_node *children = self->pending + closed.first;
-    node->count = self->pending_count - closed.first;
+    open_node *closed = &self->open[self->depth--];
+    yaml_node *node = &closed->self.node;
+    const yaml_node *children = closed->children;
+    node->count = closed->child_count;
     node->end = node->flow || !node->count ? byte_offset(self, self->event.end_mark) : children[node->count - 1].end;
-    if (node->kind == NODE_LIST)
-        node->items = memcpy(ear_reader_allocate(self->reader, node->count, sizeof *children), children,
-                             node->count * sizeof *children);
-    else if (!finish_mapping(self, node, children))
+    if (node->count && node->kind == NODE_LIST)
+        node->items =
+            memmove(room_for_children(self, closed, node->count, true), children, node->count * sizeof *children);
+    else if (node->count && !finish_mapping(self, closed))
         return false;
-    self->pending_count = closed.first;
-    return add_child(self, closed.self, closed.anchor);
+    return add_child(self, closed->self, closed->anchor);
 }
 
 /// A `---` with nothing after it does no harm, but a second document's content would be lost.
 static bool end_document(builder *self) {
-    if (self->pending_count < 2)
-        return true;
-    const yaml_node second = self->pending[--self->pending_count];
-    if (self->pending[0].kind == NODE_EMPTY)
-        self->pending[0] = second;
+    yaml_node *root = &self->open[0].self.node;
+    const yaml_node second = self->open[0].children[--self->open[0].child_count];
+    if (root->kind == NODE_EMPTY)
+        *root = second;
     else if (second.kind != NODE_EMPTY)
         return ear_reader_error(self->reader, &second, "a second document starts here; remove the '---' before it");
     return true;
@@ -320,14 +343,13 @@ const yaml_node *ear_yaml_parse_file(reader *self, yaml_file *file) {
         ear_reader_out_of_memory(self);
     yaml_parser_set_input_string(&build->parser, (const unsigned char *)file->bytes, file->size);
 
-    // The first pending node is the root, and stays this if the file has no document.
-    *(yaml_node *)READER_APPEND(self, build->pending, build->pending_count) =
-        (yaml_node){.file = file, .text = "", .line = 1, .column = 1};
+    open[0].self.node = (yaml_node){.file = file, .text = "", .line = 1, .column = 1};
     yaml_node *root = NULL;
     if (take_events(build))
-        root = memcpy(ear_reader_allocate(self, 1, sizeof *root), build->pending, sizeof *root);
+        root = memcpy(ear_reader_allocate(self, 1, sizeof *root), &open[0].self.node, sizeof *root);
     release_parser(build);
-    ear_reader_release(build->pending);
+    for (size_t i = 0; i <= YAML_MAX_DEPTH; i++)
+        ear_reader_release(open[i].children);
     ear_reader_release(build->anchors);
     ear_id_map_clear(&build->anchor_indices);
     build->open = NULL;

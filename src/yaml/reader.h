@@ -7,9 +7,10 @@
 
 enum {
     YAML_MAX_BYTES = 32 << 20, ///< Of all the files that one reader reads.
-    YAML_MAX_NODES = 2000000,  ///< Keys, values, lists and mappings. Aliases and merges may add as many again.
+    YAML_MAX_NODES = 3000000,  ///< Keys, values, lists and mappings. Aliases and merges may add as many again.
     YAML_MAX_DEPTH = 128,
-    READER_MAX_ERRORS = 1000, ///< Further errors are only counted.
+    YAML_MAX_ANCHORS = 100000, ///< In one file.
+    READER_MAX_ERRORS = 1000,  ///< Further errors are only counted.
 };
 
 typedef struct yaml_node yaml_node;

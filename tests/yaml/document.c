@@ -120,6 +120,24 @@ TEST(an_alias_bomb_is_refused) {
     assert_contains(errors_of_file("bomb.yaml"), "aliases and merges expand to too much");
 }
 
+TEST(too_many_anchors_are_refused) {
+    write_repeated("many.yaml", "[", "&a ,", YAML_MAX_ANCHORS + 1, "]");
+    assert_contains(errors_of_file("many.yaml"), "too many anchors");
+}
+
+TEST(large_collections_keep_their_order_their_merges_and_their_errors) {
+    write_repeated("big.yaml", "a:\n  k7: first\n", "  k#: [#]\n", 3000, "b: {x: 1}");
+    const yaml_node *big = ear_yaml_get(parse(read_bytes("big.yaml", NULL)), "a");
+    assert_true(big->count == 3000 && memory.error_count == 1);
+    assert_string_equal(big->entries[2999].value.items->text, "2999");
+    write_repeated("big.yaml", "<<: {k1: merged, x: merged}\n", "k#: own\n", 3000, "");
+    big = parse(read_bytes("big.yaml", NULL));
+    assert_string_equal(text_at(big, "k1"), "own");
+    assert_string_equal(text_at(big, "x"), "merged");
+    write_repeated("big.yaml", "[[", "#,", 5000, "], [x]]");
+    assert_string_equal(parse(read_bytes("big.yaml", NULL))->items[0].items[0].text, "0");
+}
+
 TEST(endless_input_and_too_many_values_are_refused) {
     assert_contains(errors_of_file("/dev/zero"), "too much text: the limit is 32 MB");
     ear_reader_clear(&memory);
@@ -176,6 +194,8 @@ int main(void) {
         IN_SCRATCH(a_missing_file_suggests_the_nearest_in_each_folder),
         IN_SCRATCH(deep_nesting_is_refused_even_when_aliases_build_it),
         IN_SCRATCH(an_alias_bomb_is_refused),
+        IN_SCRATCH(too_many_anchors_are_refused),
+        IN_SCRATCH(large_collections_keep_their_order_their_merges_and_their_errors),
         IN_SCRATCH(endless_input_and_too_many_values_are_refused),
         IN_SCRATCH(errors_past_the_limit_are_counted),
         IN_SCRATCH(quoted_text_reads_back_the_same),
