@@ -13,7 +13,7 @@ function(earshot_test name)
 endfunction()
 
 if(EARSHOT_TOOLS)
-  add_library(test_folder STATIC support/folder.c)
+  add_library(test_folder STATIC support/folder.c support/shell.c)
   target_include_directories(test_folder PUBLIC .)
   target_link_libraries(test_folder PUBLIC PkgConfig::CMOCKA)
   file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

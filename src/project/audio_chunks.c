@@ -196,6 +196,7 @@ static bool read_aiff_loop(chunk_walk *self, const unsigned char *bytes, size_t 
         if (marker) {
             *ends[i] = marker->frame;
             free(marker->label);
+            marker->label = NULL;
             *marker = audio->markers[--audio->marker_count];
         }
     }

@@ -26,6 +26,13 @@ static bool frame_starts_at(const audio_reading *self, uint64_t offset) {
     return pread(self->descriptor, start, sizeof start, (off_t)offset) > 0 && start[0] == 0xff && start[1] >= 0xe0;
 }
 
+/// Tags lie between the frames of files that were joined. Anything else there has taken the place of audio.
+static bool tag_starts_at(const audio_reading *self, uint64_t offset) {
+    char start[4] = "";
+    return ear_audio_peek(self, offset, start, 3) &&
+           (!strcmp(start, "TAG") || !strcmp(start, "ID3") || !strcmp(start, "APE"));
+}
+
 static bool read_frames(audio_reading *self, mpg123_handle *decoder) {
     if (!take_format(self, decoder))
         return false;
@@ -45,7 +52,10 @@ static bool read_frames(audio_reading *self, mpg123_handle *decoder) {
             return false;
         if (status == MPG123_NEW_FORMAT || size > sizeof samples || mpg123_info(decoder, &frame) != MPG123_OK)
             continue;
-        end = (uint64_t)mpg123_framepos(decoder) + (uint64_t)frame.framesize;
+        uint64_t start = (uint64_t)mpg123_framepos(decoder);
+        if (end && start > end && !tag_starts_at(self, end))
+            return ear_audio_fail(self, "is damaged: byte %llu does not start an MP3 frame", (unsigned long long)end);
+        end = start + (uint64_t)frame.framesize;
         total += (off_t)(size / sizeof *samples / self->audio->channel_count);
         if (size && !ear_audio_add_floats(self, memcpy(samples, bytes, size), size / sizeof *samples))
             return false;

@@ -6,15 +6,15 @@ enum { UNSEEN, OPEN, PLACED };
 /// One bus's signal reaches another.
 typedef struct feed {
     uint32_t target;
-    uint32_t next; ///< The same source's next feed, counting from 1; or 0.
+    uint32_t next; ///< The same source's next feed, or 0.
     const yaml_node *place;
 } feed;
 
 typedef struct bus_graph {
     compiler *compiler;
-    feed *feeds;
+    feed *feeds; ///< [0] stands for none.
     uint32_t feed_count;
-    uint32_t *first_feeds; ///< For each bus, counting from 1. The walk uses them up.
+    uint32_t *first_feeds; ///< For each bus. The walk uses them up.
 } bus_graph;
 
 /// Gives BANK_NONE for anything wrong, which is reported when the bus is compiled.
@@ -27,7 +27,7 @@ static void add_feed(bus_graph *graph, uint32_t source, uint32_t target, const y
         return;
     *(feed *)READER_APPEND(graph->compiler->reader, graph->feeds, graph->feed_count) =
         (feed){target, graph->first_feeds[source], place};
-    graph->first_feeds[source] = graph->feed_count;
+    graph->first_feeds[source] = graph->feed_count - 1;
 }
 
 static void add_feeds(bus_graph *graph, uint32_t bus, const definition *source) {
@@ -72,7 +72,7 @@ static definition *sort_buses(bus_graph *graph, const name_table *table) {
             }
             if (!depth)
                 break;
-            step = graph->feeds[graph->first_feeds[stack[depth - 1]] - 1];
+            step = graph->feeds[graph->first_feeds[stack[depth - 1]]];
         }
     }
     return sorted;
@@ -81,6 +81,7 @@ static definition *sort_buses(bus_graph *graph, const name_table *table) {
 void ear_order_buses(compiler *self) {
     name_table *table = &self->names[NAME_BUS];
     bus_graph graph = {self, .first_feeds = ear_reader_allocate(self->reader, table->count, sizeof(uint32_t))};
+    READER_APPEND(self->reader, graph.feeds, graph.feed_count);
     for (uint32_t i = 0; i < table->count; i++)
         add_feeds(&graph, i, &table->definitions[i]);
     table->definitions = sort_buses(&graph, table);

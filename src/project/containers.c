@@ -100,10 +100,12 @@ static void add_listed_children(compiler *self, container_site site, const yaml_
 static void add_cases(compiler *self, container_site site, container_draft *draft, child_list *children) {
     uint32_t index = draft->record.switch_index = ear_resolve(self, NAME_SWITCH, draft->content);
     uint32_t count = ear_read_mapping(self->reader, draft->cases, "cases");
-    for (uint32_t i = 0; i < count + (draft->fallback != NULL) && !is_overfull(self, children); i++) {
+    for (uint32_t i = 0; i <= count && !is_overfull(self, children); i++) {
         const yaml_entry *entry = i < count ? &draft->cases->entries[i] : NULL;
         ear_id value = entry ? ear_switch_label(self, index, &entry->key) : 0;
         site.node = entry ? &entry->value : draft->fallback;
+        if (!site.node)
+            break;
         site.key = ear_container_key(draft->record.key, value);
         child_draft child = compile_site(self, site);
         child.record.value = value;

@@ -50,9 +50,7 @@ static bool skip_sign(const char **text) {
 }
 
 static bool parse_decimal(const yaml_node *node, decimal *number) {
-    if (node->kind != NODE_SCALAR)
-        return false;
-    const char *text = after_spaces(node->text);
+    const char *text = node->kind == NODE_SCALAR ? after_spaces(node->text) : "";
     *number = (decimal){.negative = skip_sign(&text)};
     size_t count = 0;
     for (bool fraction = false; ascii_is_digit(*text) || (*text == '.' && !fraction); text++) {

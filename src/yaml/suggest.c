@@ -42,17 +42,41 @@ static bool fold_case(const char *text, char folded[MAX_COMPARED_LENGTH + 1]) {
     return false;
 }
 
+/// Drops every letter that is not plain ASCII, whether its accent is part of it or follows it. Returns whether any
+/// followed, as they do in names from older Macs.
+static bool drop_accented(const char *text, char plain[MAX_COMPARED_LENGTH + 1]) {
+    size_t used = 0;
+    bool decomposed = false, after_ascii = false;
+    for (size_t length; *text && used < MAX_COMPARED_LENGTH; text += length ? length : 1) {
+        uint32_t code;
+        length = ear_utf8_decode(text, &code);
+        bool mark = (code >= 0x300 && code <= 0x36f) || code == 0x3099 || code == 0x309a;
+        decomposed |= mark;
+        used -= mark && after_ascii;
+        after_ascii = length == 1;
+        if (after_ascii)
+            plain[used++] = ascii_lower(*text);
+    }
+    plain[used] = 0;
+    return decomposed;
+}
+
+static bool only_accents_differ(const char *a, const char *b) {
+    char plain_a[MAX_COMPARED_LENGTH + 1], plain_b[MAX_COMPARED_LENGTH + 1];
+    return drop_accented(a, plain_a) != drop_accented(b, plain_b) && *plain_a && strcmp(plain_a, plain_b) == 0;
+}
+
 bool ear_reader_can_suggest(const reader *self) {
     return self->comparison_steps < MAX_COMPARISON_STEPS && self->error_count < READER_MAX_ERRORS;
 }
 
 void ear_suggestion_offer(reader *self, suggestion *search, const char *name) {
     char typed[MAX_COMPARED_LENGTH + 1], known[MAX_COMPARED_LENGTH + 1];
-    self->comparison_steps += 16;
+    self->comparison_steps += 16 + 4 * strnlen(name, MAX_COMPARED_LENGTH);
     if (!*name || !fold_case(search->typed, typed) || !fold_case(name, known))
         return;
     size_t length = strlen(typed), limit = least((length + 2) / 3, 4);
-    size_t distance = edit_distance(self, typed, known, limit);
+    size_t distance = only_accents_differ(typed, known) ? 0 : edit_distance(self, typed, known, limit);
     if (distance > limit) {
         // "volume" for "volume_db", or "steps.wav" for "footsteps.wav": a worse guess than any slip of the fingers.
         if (least(length, strlen(known)) < 3 || !(strstr(known, typed) || strstr(typed, known)))
@@ -67,7 +91,12 @@ void ear_suggestion_offer(reader *self, suggestion *search, const char *name) {
 }
 
 const char *ear_suggestion_text(reader *self, const suggestion *search) {
-    return search->best ? ear_reader_format(self, "; did you mean '%s'?", search->best) : "";
+    if (!search->best)
+        return "";
+    return ear_reader_format(self, "; did you mean '%s'%s?", search->best,
+                             only_accents_differ(search->typed, search->best)
+                                 ? ", whose accents are other Unicode characters (NFC against NFD)"
+                                 : "");
 }
 
 /// The entry of a folder that is nearest to `name`, or NULL.
@@ -102,5 +131,5 @@ const char *ear_suggest_file(reader *self, const char *path) {
         found = ear_reader_format(self, "%s%s%s", found, name, slash);
         part += length + strlen(slash);
     }
-    return strcmp(found, path) == 0 ? "" : ear_suggestion_text(self, &(suggestion){.best = found});
+    return strcmp(found, path) == 0 ? "" : ear_suggestion_text(self, &(suggestion){.typed = path, .best = found});
 }

@@ -37,6 +37,10 @@ static const char *likely_cause(const yaml_parser_t *parser, const char *line) {
     const char *problem = parser->problem;
     if (strstr(problem, "tab character") || memchr(line, '\t', strspn(line, " \t")))
         return "a tab cannot indent YAML; use spaces";
+    if (strstr(line, ":\xc2\xa0") || starts_with(line + strspn(line, " "), "\xc2\xa0"))
+        return "this line has a no-break space where YAML needs a plain one";
+    if (starts_with(line, "```"))
+        return "this is Markdown's fence, not YAML; remove it";
     if (starts_with(parser->context, "while scanning an alias"))
         return "a path that starts with * needs quotes, as in '*.wav'";
     if (starts_with(parser->context, "while parsing a quoted scalar"))

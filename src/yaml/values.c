@@ -131,7 +131,7 @@ uint32_t ear_read_mapping(reader *self, const yaml_node *node, const char *what)
         return node->count;
     ear_reader_error(self, node, "%s must be a mapping of keys to values, not %s%s", what,
                      ear_yaml_describe(self, node),
-                     node->kind == NODE_SCALAR && strchr(node->text, ':') ? "; put a space after the colon" : "");
+                     node->kind == NODE_SCALAR && strchr(node->text, ':') ? "; put a plain space after the colon" : "");
     return 0;
 }
 

@@ -6,8 +6,8 @@
 static const char *advice_on(const char *text) {
     compile(text);
     assert_int_equal(ear_project_advise(&compiled), EAR_OK);
-    ear_reader_log(&compiled.reader, &scratch_logger);
-    return logged;
+    ear_reader_log(&compiled.reader, &test_logger);
+    return said;
 }
 
 #define assert_no_advice(text) assert_string_equal(advice_on(text), "")
@@ -15,8 +15,8 @@ static const char *advice_on(const char *text) {
 TEST(a_state_that_omits_what_a_sibling_sets) {
     advice_on(
         "buses: {x: }\nparameters: {p: }\nstates:\n  g:\n    loud: {buses: {x: 3}, parameters: {p: 1}}\n    calm:");
-    assert_contains(logged, "earshot.yaml:6:5: warning: the state 'calm' omits the bus 'x', the parameter 'p'");
-    assert_lacks(logged, "'loud'");
+    assert_contains(said, "earshot.yaml:6:5: warning: the state 'calm' omits the bus 'x', the parameter 'p'");
+    assert_lacks(said, "'loud'");
     assert_no_advice(
         "buses: {x: }\nstates: {g: {loud: {mode: offset, buses: {x: 3}}, calm: }, h: {other: {buses: {x: 1}}}}");
 }
@@ -31,9 +31,9 @@ TEST(ducks_that_nothing_triggers) {
 TEST(an_action_that_can_match_nothing) {
     advice_on("containers: {song: a.wav}\nevents:\n  start: {play: song}\n  end: {stop: song}\n"
               "  inner: {actions: [{play: {layers: [song]}}, {pause: song}]}");
-    assert_contains(logged,
+    assert_contains(said,
                     "earshot.yaml:4:8: warning: this action can match nothing: the event 'end' never plays 'song'");
-    assert_contains(logged, "the event 'inner' never plays 'song'");
+    assert_contains(said, "the event 'inner' never plays 'song'");
     assert_no_advice("containers: {song: a.wav}\nevents:\n  start: {play: {use: song, pan: 1}}\n"
                      "  end: {actions: [{stop: song, event: start}, {resume: all, event: start}]}");
 }
@@ -42,9 +42,9 @@ TEST(a_write_that_the_engine_ignores) {
     advice_on(
         "parameters: {far: {source: distance}}\nswitches: {s: {driven_by: far, ranges: {x: 0}}, t: {driven_by: far}}\n"
         "events: {e: {actions: [{set: far, value: 1}, {switch: s, value: x}]}}");
-    assert_contains(logged, "the engine works out the parameter 'far'");
-    assert_contains(logged, "a parameter drives the switch 's'");
-    assert_contains(logged, "the switch 't' has no ranges");
+    assert_contains(said, "the engine works out the parameter 'far'");
+    assert_contains(said, "a parameter drives the switch 's'");
+    assert_contains(said, "the switch 't' has no ranges");
 }
 
 TEST(a_switch_value_with_no_case) {
@@ -96,25 +96,25 @@ TEST(clips_and_containers_that_nothing_plays) {
     write_tone("old/take.wav", (tone_options){0});
     write_text("notes.txt", "");
     advice_on("containers:\n  spare: b.wav\nevents: {e: {play: {random: [{clip: a.wav, weight: 0}]}}}");
-    assert_contains(logged, "earshot.yaml:2:3: warning: nothing plays the container 'spare'");
-    assert_contains(logged, "earshot.yaml:2:10: warning: the clip 'b.wav' is unused");
-    assert_contains(logged, "the clip 'old/take.wav' is unused");
-    assert_contains(logged, "every child has a weight of 0");
+    assert_contains(said, "earshot.yaml:2:3: warning: nothing plays the container 'spare'");
+    assert_contains(said, "earshot.yaml:2:10: warning: the clip 'b.wav' is unused");
+    assert_contains(said, "the clip 'old/take.wav' is unused");
+    assert_contains(said, "every child has a weight of 0");
     assert_int_equal(compiled.reader.diagnostic_count, 4);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(a_state_that_omits_what_a_sibling_sets),
-        IN_SCRATCH(ducks_that_nothing_triggers),
-        IN_SCRATCH(an_action_that_can_match_nothing),
-        IN_SCRATCH(a_write_that_the_engine_ignores),
-        IN_SCRATCH(a_switch_value_with_no_case),
-        IN_SCRATCH(a_gap_within_a_blend_but_not_silence_at_its_ends),
-        IN_SCRATCH(a_layer_heard_beyond_its_follow_range),
-        IN_SCRATCH(a_loop_whose_seam_clicks),
-        IN_SCRATCH(a_curve_that_is_still_loud_at_max_distance),
-        IN_SCRATCH(clips_and_containers_that_nothing_plays),
+        IN_OWN_FOLDER(a_state_that_omits_what_a_sibling_sets),
+        IN_OWN_FOLDER(ducks_that_nothing_triggers),
+        IN_OWN_FOLDER(an_action_that_can_match_nothing),
+        IN_OWN_FOLDER(a_write_that_the_engine_ignores),
+        IN_OWN_FOLDER(a_switch_value_with_no_case),
+        IN_OWN_FOLDER(a_gap_within_a_blend_but_not_silence_at_its_ends),
+        IN_OWN_FOLDER(a_layer_heard_beyond_its_follow_range),
+        IN_OWN_FOLDER(a_loop_whose_seam_clicks),
+        IN_OWN_FOLDER(a_curve_that_is_still_loud_at_max_distance),
+        IN_OWN_FOLDER(clips_and_containers_that_nothing_plays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -61,7 +61,7 @@ static void put_number(void *place, uint32_t value, bool big_endian) {
 /// Replaces `removed` bytes of "clip" from `offset`, which counts from its end if it is negative.
 static void splice(long offset, size_t removed, const void *bytes, size_t added) {
     size_t size;
-    const char *old = read_bytes("clip", &size);
+    const char *old = read_text("clip", &size);
     size_t start = offset < 0 ? size + 1 - (size_t)-offset : (size_t)offset;
     FILE *file = fopen("clip", "wb");
     assert_non_null(file);
@@ -74,7 +74,7 @@ static void splice(long offset, size_t removed, const void *bytes, size_t added)
 static void add_chunk(const char *id, const void *content, uint32_t size) {
     size_t total;
     unsigned char number[4];
-    bool big_endian = *read_bytes("clip", &total) == 'F';
+    bool big_endian = *read_text("clip", &total) == 'F';
     put_number(number, size, big_endian);
     splice(-1, 0, id, 4);
     splice(-1, 0, number, 4);
@@ -105,7 +105,7 @@ TEST(a_file_cut_anywhere_is_an_error_and_never_a_shorter_sound) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         write_tone("whole", (tone_options){kinds[i].format, .frame_count = 4 * TONE_FRAMES});
         size_t size;
-        const char *bytes = read_bytes("whole", &size);
+        const char *bytes = read_text("whole", &size);
         for (size_t kept = size - 1; kept > 0; kept = kept * 7 / 8) {
             write_bytes("clip", bytes, kept);
             if (!*read_clip())
@@ -117,7 +117,7 @@ TEST(a_file_cut_anywhere_is_an_error_and_never_a_shorter_sound) {
 TEST(an_ogg_that_lacks_a_whole_page_or_has_a_bad_one_is_an_error) {
     write_tone("whole", (tone_options){VORBIS, .frame_count = 40 * TONE_FRAMES});
     size_t size;
-    char *bytes = read_bytes("whole", &size);
+    char *bytes = (char *)read_text("whole", &size);
     size_t last_page = size - 4;
     while (memcmp(bytes + last_page, "OggS", 4) != 0)
         last_page--;
@@ -155,7 +155,7 @@ TEST(surround_oggs_come_in_wav_order) {
 TEST(an_mp3_with_no_length_header_is_read_to_its_end_and_a_cut_still_shows) {
     write_tone("clip", (tone_options){MP3, .frame_count = 10 * TONE_FRAMES});
     size_t size, tag = 0;
-    const char *bytes = read_bytes("clip", &size);
+    const char *bytes = read_text("clip", &size);
     while (memcmp(bytes + tag, "Xing", 4) != 0 && memcmp(bytes + tag, "Info", 4) != 0)
         tag++;
     splice((long)tag, 4, "\0\0\0\0", 4);
@@ -163,6 +163,15 @@ TEST(an_mp3_with_no_length_header_is_read_to_its_end_and_a_cut_still_shows) {
     assert_between(audio.frame_count, 10 * TONE_FRAMES, 10 * TONE_FRAMES + 4 * 1152);
     splice(-11, 10, "", 0);
     assert_contains(read_clip(), "is cut short");
+}
+
+TEST(a_hole_in_an_mp3_or_a_flac_is_an_error) {
+    static const int formats[] = {MP3, FLAC_16};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        write_tone("clip", (tone_options){formats[i], .frame_count = 10 * TONE_FRAMES});
+        splice(-2000, 1000, (char[1000]){0}, 1000);
+        assert_contains(read_clip(), "damaged");
+    }
 }
 
 TEST(a_wav_written_to_a_pipe_is_an_ordinary_file) {
@@ -221,7 +230,7 @@ TEST(an_aiffs_loop_runs_between_two_markers_and_the_others_are_cues) {
 static void write_with_comments(int format, const char *first, const char *second) {
     write_tone("clip", (tone_options){format, .title = "0123456789012345678901234567890123456789"});
     size_t size, at = 0, page = 0;
-    unsigned char *bytes = (unsigned char *)read_bytes("clip", &size);
+    unsigned char *bytes = (unsigned char *)read_text("clip", &size);
     for (; memcmp(bytes + at, "=0123456789", 11) != 0; at++)
         page = memcmp(bytes + at, "OggS", 4) == 0 ? at : page;
     for (int i = 0; i < 2; i++) {
@@ -269,19 +278,20 @@ TEST(what_is_not_usable_audio_is_named_with_the_cause) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(every_kind_decodes_to_its_exact_length_in_no_more_bytes_than_it_needs),
-        IN_SCRATCH(a_file_cut_anywhere_is_an_error_and_never_a_shorter_sound),
-        IN_SCRATCH(an_ogg_that_lacks_a_whole_page_or_has_a_bad_one_is_an_error),
-        IN_SCRATCH(joined_oggs_play_one_after_the_other_if_they_agree),
-        IN_SCRATCH(a_lossy_file_that_passes_full_scale_stays_in_floats),
-        IN_SCRATCH(surround_oggs_come_in_wav_order),
-        IN_SCRATCH(an_mp3_with_no_length_header_is_read_to_its_end_and_a_cut_still_shows),
-        IN_SCRATCH(a_wav_written_to_a_pipe_is_an_ordinary_file),
-        IN_SCRATCH(a_wavs_loop_includes_its_last_frame_and_is_clamped_or_dropped),
-        IN_SCRATCH(a_wavs_markers_come_in_order_with_their_labels),
-        IN_SCRATCH(an_aiffs_loop_runs_between_two_markers_and_the_others_are_cues),
-        IN_SCRATCH(loop_comments_are_read_from_vorbis_opus_and_flac),
-        IN_SCRATCH(what_is_not_usable_audio_is_named_with_the_cause),
+        IN_OWN_FOLDER(every_kind_decodes_to_its_exact_length_in_no_more_bytes_than_it_needs),
+        IN_OWN_FOLDER(a_file_cut_anywhere_is_an_error_and_never_a_shorter_sound),
+        IN_OWN_FOLDER(an_ogg_that_lacks_a_whole_page_or_has_a_bad_one_is_an_error),
+        IN_OWN_FOLDER(joined_oggs_play_one_after_the_other_if_they_agree),
+        IN_OWN_FOLDER(a_lossy_file_that_passes_full_scale_stays_in_floats),
+        IN_OWN_FOLDER(surround_oggs_come_in_wav_order),
+        IN_OWN_FOLDER(an_mp3_with_no_length_header_is_read_to_its_end_and_a_cut_still_shows),
+        IN_OWN_FOLDER(a_hole_in_an_mp3_or_a_flac_is_an_error),
+        IN_OWN_FOLDER(a_wav_written_to_a_pipe_is_an_ordinary_file),
+        IN_OWN_FOLDER(a_wavs_loop_includes_its_last_frame_and_is_clamped_or_dropped),
+        IN_OWN_FOLDER(a_wavs_markers_come_in_order_with_their_labels),
+        IN_OWN_FOLDER(an_aiffs_loop_runs_between_two_markers_and_the_others_are_cues),
+        IN_OWN_FOLDER(loop_comments_are_read_from_vorbis_opus_and_flac),
+        IN_OWN_FOLDER(what_is_not_usable_audio_is_named_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

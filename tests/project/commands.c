@@ -12,7 +12,7 @@
 
 static size_t size_of(const char *path) {
     size_t size;
-    read_bytes(path, &size);
+    read_text(path, &size);
     return size;
 }
 
@@ -45,12 +45,12 @@ TEST(a_failed_build_leaves_the_old_bank_and_header) {
     write_text("game.bank", "old");
     write_text("ids.h", "old");
     assert_int_equal(shell("ulimit -f 4 && " EARSHOT "build earshot.yaml -o game.bank --header ids.h"), 1);
-    assert_contains(logged, "game.bank: error: cannot write it: File too large");
+    assert_contains(said, "game.bank: error: cannot write it: File too large");
     assert_int_equal(shell(EARSHOT "build earshot.yaml -o game.bank --header lost/ids.h"), 1);
     write_text("earshot.yaml", "events: {e: {play: lost.wav}}");
     assert_int_equal(shell(EARSHOT "build earshot.yaml -o game.bank --header ids.h"), 1);
     assert_true(size_of("game.bank") == 3 && size_of("ids.h") == 3);
-    assert_int_equal(scratch_entry_count(), 4);
+    assert_int_equal(shell("test $(ls -A | wc -l) = 4"), 0);
 }
 
 TEST(build_never_overwrites_its_own_input) {
@@ -75,7 +75,7 @@ TEST(the_header_compiles_whatever_the_names_and_each_constant_is_its_names_id) {
                "    printf(\"%llu\", (unsigned long long)EAR_ID_EVENT_DOOR_OPEN);\n}\n");
     int status = shell(EARSHOT "build earshot.yaml -o game.bank --header ids.h && '" C_COMPILER
                                "' -std=c17 -Wall -Wextra -pedantic -Werror game.c -o game && ./game");
-    assert_string_equal(logged, "");
+    assert_string_equal(said, "");
     assert_int_equal(status, 0);
     assert_true(*printed == '1' && strtoull(printed + 1, NULL, 10) == ear_id_of("door_open"));
     assert_int_equal(shell("grep -c -e _DOOR_OPEN -e _VALUE_A_B_C_ ids.h"), 0);
@@ -85,17 +85,17 @@ TEST(the_header_compiles_whatever_the_names_and_each_constant_is_its_names_id) {
 TEST(check_passes_with_advice_unless_it_is_strict_and_build_gives_none) {
     compile("attenuations: {near: {max_distance: 5}}");
     assert_int_equal(shell(EARSHOT "check earshot.yaml"), 0);
-    assert_contains(logged, "earshot.yaml:1:16: warning: ");
+    assert_contains(said, "earshot.yaml:1:16: warning: ");
     assert_string_equal(printed, "0 events, 0 clips, no errors, 1 warning\n");
     assert_int_equal(shell(EARSHOT "check --strict earshot.yaml"), 1);
     assert_int_equal(shell(EARSHOT "build earshot.yaml -o game.bank"), 0);
-    assert_string_equal(logged, "");
+    assert_string_equal(said, "");
 }
 
 TEST(check_gives_json_with_the_place_of_each_error) {
     write_text("caf\xe9.yaml", "events:\n  e: {\"pl\\\"y\": x}");
     assert_int_equal(shell(EARSHOT "check --json caf*.yaml"), 1);
-    assert_string_equal(logged, "");
+    assert_string_equal(said, "");
     json_t *report = json_loads(printed, 0, NULL);
     const char *severity, *file, *message;
     int error_count, line, column;
@@ -140,34 +140,34 @@ TEST(init_groups_variations_and_gives_each_subfolder_a_bus) {
 TEST(init_leaves_out_what_cannot_be_read_and_never_overwrites) {
     write_text("notes.wav", "words");
     assert_int_equal(shell(EARSHOT "init ."), 1);
-    assert_int_equal(scratch_entry_count(), 1);
+    assert_int_equal(shell("test $(ls -A | wc -l) = 1"), 0);
     write_tone("a.wav", (tone_options){0});
     assert_int_equal(shell(EARSHOT "init ."), 0);
-    assert_contains(logged, "notes.wav: warning: left out: it is not a WAV");
+    assert_contains(said, "notes.wav: warning: left out: it is not a WAV");
     assert_int_equal(compile_file("earshot.yaml"), EAR_OK);
     write_text("earshot.yaml", "# mine");
     assert_int_equal(shell(EARSHOT "init ."), 1);
-    assert_string_equal(read_bytes("earshot.yaml", NULL), "# mine");
+    assert_string_equal(read_text("earshot.yaml", NULL), "# mine");
 }
 
 TEST(the_stored_schema_is_current) {
     assert_int_equal(shell(EARSHOT "schema"), 0);
-    if (strcmp(printed, read_bytes(SOURCE_FOLDER "/docs/earshot.schema.json", NULL)) != 0)
+    if (strcmp(printed, read_text(SOURCE_FOLDER "/docs/earshot.schema.json", NULL)) != 0)
         fail_msg("%s", "run: earshot schema > docs/earshot.schema.json");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(build_gives_the_same_bytes_from_any_folder_and_a_load_opens_them_by_any_name),
-        IN_SCRATCH(build_encodes_vorbis_only_when_asked_and_keeps_lengths_exact),
-        IN_SCRATCH(a_failed_build_leaves_the_old_bank_and_header),
-        IN_SCRATCH(build_never_overwrites_its_own_input),
-        IN_SCRATCH(the_header_compiles_whatever_the_names_and_each_constant_is_its_names_id),
-        IN_SCRATCH(check_passes_with_advice_unless_it_is_strict_and_build_gives_none),
-        IN_SCRATCH(check_gives_json_with_the_place_of_each_error),
-        IN_SCRATCH(init_groups_variations_and_gives_each_subfolder_a_bus),
-        IN_SCRATCH(init_leaves_out_what_cannot_be_read_and_never_overwrites),
-        IN_SCRATCH(the_stored_schema_is_current),
+        IN_OWN_FOLDER(build_gives_the_same_bytes_from_any_folder_and_a_load_opens_them_by_any_name),
+        IN_OWN_FOLDER(build_encodes_vorbis_only_when_asked_and_keeps_lengths_exact),
+        IN_OWN_FOLDER(a_failed_build_leaves_the_old_bank_and_header),
+        IN_OWN_FOLDER(build_never_overwrites_its_own_input),
+        IN_OWN_FOLDER(the_header_compiles_whatever_the_names_and_each_constant_is_its_names_id),
+        IN_OWN_FOLDER(check_passes_with_advice_unless_it_is_strict_and_build_gives_none),
+        IN_OWN_FOLDER(check_gives_json_with_the_place_of_each_error),
+        IN_OWN_FOLDER(init_groups_variations_and_gives_each_subfolder_a_bus),
+        IN_OWN_FOLDER(init_leaves_out_what_cannot_be_read_and_never_overwrites),
+        IN_OWN_FOLDER(the_stored_schema_is_current),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

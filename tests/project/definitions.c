@@ -167,20 +167,20 @@ TEST(loop_frames_belong_to_the_container_and_not_the_clip) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(an_empty_project_has_the_default_settings_a_master_and_the_default_attenuation),
-        IN_SCRATCH(a_parameters_range_comes_from_its_source_and_is_read_the_right_way_round),
-        IN_SCRATCH(an_open_switch_lists_every_value_that_is_mentioned_and_ranges_are_sorted),
-        IN_SCRATCH(an_attenuation_reaches_its_last_key_and_stores_hertz_in_octaves),
-        IN_SCRATCH(a_bus_comes_after_its_parent_its_sends_and_the_buses_that_it_sidechains),
-        IN_SCRATCH(effects_take_their_defaults_and_states_reach_their_properties),
-        IN_SCRATCH(a_container_records_which_inherited_keys_it_sets),
-        IN_SCRATCH(avoid_repeat_leaves_a_child_to_pick_and_weights_turn_its_default_off),
-        IN_SCRATCH(roots_become_regions_round_their_midpoints_in_any_order),
-        IN_SCRATCH(a_key_outlasts_edits_elsewhere_and_differs_between_places),
-        IN_SCRATCH(actions_get_their_defaults),
-        IN_SCRATCH(stream_is_inherited_and_a_resident_use_wins),
-        IN_SCRATCH(encoding_is_inherited_from_the_settings_and_lossless_wins),
-        IN_SCRATCH(loop_frames_belong_to_the_container_and_not_the_clip),
+        IN_OWN_FOLDER(an_empty_project_has_the_default_settings_a_master_and_the_default_attenuation),
+        IN_OWN_FOLDER(a_parameters_range_comes_from_its_source_and_is_read_the_right_way_round),
+        IN_OWN_FOLDER(an_open_switch_lists_every_value_that_is_mentioned_and_ranges_are_sorted),
+        IN_OWN_FOLDER(an_attenuation_reaches_its_last_key_and_stores_hertz_in_octaves),
+        IN_OWN_FOLDER(a_bus_comes_after_its_parent_its_sends_and_the_buses_that_it_sidechains),
+        IN_OWN_FOLDER(effects_take_their_defaults_and_states_reach_their_properties),
+        IN_OWN_FOLDER(a_container_records_which_inherited_keys_it_sets),
+        IN_OWN_FOLDER(avoid_repeat_leaves_a_child_to_pick_and_weights_turn_its_default_off),
+        IN_OWN_FOLDER(roots_become_regions_round_their_midpoints_in_any_order),
+        IN_OWN_FOLDER(a_key_outlasts_edits_elsewhere_and_differs_between_places),
+        IN_OWN_FOLDER(actions_get_their_defaults),
+        IN_OWN_FOLDER(stream_is_inherited_and_a_resident_use_wins),
+        IN_OWN_FOLDER(encoding_is_inherited_from_the_settings_and_lossless_wins),
+        IN_OWN_FOLDER(loop_frames_belong_to_the_container_and_not_the_clip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

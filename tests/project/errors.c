@@ -9,7 +9,7 @@ static void assert_refused(const mistake *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
         assert_contains(errors_of(cases[i][0]), cases[i][1]);
         if (compiled.reader.error_count != 1)
-            fail_msg("one mistake gave more errors:\n%s", logged);
+            fail_msg("one mistake gave more errors:\n%s", said);
     }
 }
 
@@ -17,6 +17,7 @@ TEST(an_unknown_name_key_or_file_suggests_the_nearest) {
     static const mistake cases[] = {
         {"event: {}", "1:1: error: unknown key 'event' in a project; did you mean 'events'?"},
         {"buses: {music: , b: {parent: musik}}", "1:30: error: unknown bus 'musik'; did you mean 'music'?"},
+        {"buses: {café: , b: {parent: cafe\xcc\x81}}", "did you mean 'café', whose accents are other Unicode"},
         {"events: {e: {plya: a.wav}}", "did you mean 'play'?"},
         {"events: {e: {plya: a.wav, bus: master}}", "did you mean 'play'?"},
         {"events: {e: {play: {radnom: [a.wav]}}}", "did you mean 'random'?"},
@@ -130,30 +131,30 @@ TEST(a_mistake_that_aliases_repeat_is_reported_once) {
 
 TEST(a_newer_format_is_refused_by_name_and_nothing_else_is_said) {
     assert_int_equal(compile_text("music: {}\nearshot: 2"), EAR_UNSUPPORTED);
-    assert_contains(logged, "format version 2");
+    assert_contains(said, "format version 2");
     assert_int_equal(compiled.reader.error_count, 1);
 }
 
 TEST(a_failed_load_gives_no_bank_and_says_why) {
     ear_bank *bank = (ear_bank *)state;
-    assert_int_equal(ear_project_load("none.yaml", &(ear_bank_options){.logger = scratch_logger}, &bank), EAR_IO_ERROR);
+    assert_int_equal(ear_project_load("none.yaml", &(ear_bank_options){.logger = test_logger}, &bank), EAR_IO_ERROR);
     assert_null(bank);
-    assert_contains(logged, "none.yaml: error: cannot read it: No such file");
+    assert_contains(said, "none.yaml: error: cannot read it: No such file");
     assert_int_equal(ear_project_load(NULL, NULL, &bank), EAR_INVALID);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(an_unknown_name_key_or_file_suggests_the_nearest),
-        IN_SCRATCH(a_name_is_unique_has_no_dot_and_is_not_reserved),
-        IN_SCRATCH(two_names_with_one_id_are_refused),
-        IN_SCRATCH(a_cycle_lists_its_members),
-        IN_SCRATCH(keys_that_do_not_go_together_are_refused),
-        IN_SCRATCH(numbers_out_of_range_are_refused),
-        IN_SCRATCH(one_run_reports_errors_in_every_section_and_in_the_audio),
-        IN_SCRATCH(a_mistake_that_aliases_repeat_is_reported_once),
-        IN_SCRATCH(a_newer_format_is_refused_by_name_and_nothing_else_is_said),
-        IN_SCRATCH(a_failed_load_gives_no_bank_and_says_why),
+        IN_OWN_FOLDER(an_unknown_name_key_or_file_suggests_the_nearest),
+        IN_OWN_FOLDER(a_name_is_unique_has_no_dot_and_is_not_reserved),
+        IN_OWN_FOLDER(two_names_with_one_id_are_refused),
+        IN_OWN_FOLDER(a_cycle_lists_its_members),
+        IN_OWN_FOLDER(keys_that_do_not_go_together_are_refused),
+        IN_OWN_FOLDER(numbers_out_of_range_are_refused),
+        IN_OWN_FOLDER(one_run_reports_errors_in_every_section_and_in_the_audio),
+        IN_OWN_FOLDER(a_mistake_that_aliases_repeat_is_reported_once),
+        IN_OWN_FOLDER(a_newer_format_is_refused_by_name_and_nothing_else_is_said),
+        IN_OWN_FOLDER(a_failed_load_gives_no_bank_and_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

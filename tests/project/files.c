@@ -27,8 +27,8 @@ TEST(names_are_shared_between_files_and_paths_are_each_files_own) {
 TEST(a_name_or_a_setting_in_two_files_names_both) {
     write_text("more.yaml", "settings: {Limiter: on}\nbuses: {master: }");
     errors_of("include: more.yaml\nsettings: {limiter: off}\nbuses: {master: }");
-    assert_contains(logged, "more.yaml:1:12: error: 'Limiter' is given twice; earshot.yaml:2");
-    assert_contains(logged, "more.yaml:2:9: error: 'master' is defined twice; earshot.yaml:3");
+    assert_contains(said, "more.yaml:1:12: error: 'Limiter' is given twice; earshot.yaml:2");
+    assert_contains(said, "more.yaml:2:9: error: 'master' is defined twice; earshot.yaml:3");
 }
 
 TEST(a_cycle_of_includes_is_an_error_but_a_pattern_may_match_its_own_file) {
@@ -75,7 +75,7 @@ TEST(a_file_is_stored_once_however_it_is_named) {
 
 static void note_touch(void *user, const char *path, touched_kind kind) {
     (void)user;
-    ear_log(&scratch_logger, EAR_LOG_INFO, path, "%s",
+    ear_log(&test_logger, EAR_LOG_INFO, path, "%s",
             kind == TOUCHED_YAML   ? "yaml"
             : kind == TOUCHED_CLIP ? "clip"
                                    : "folder");
@@ -87,7 +87,7 @@ TEST(a_failed_load_tells_of_every_file_and_folder_that_could_mend_it) {
     assert_int_equal(ear_project_open(&source, "earshot.yaml", &(project_options){.touch = note_touch}), EAR_BAD_DATA);
     ear_project_close(&source);
     assert_string_equal(
-        logged, "earshot.yaml: note: yaml\nlost.yaml: note: yaml\nlost.wav: note: clip\nsteps/: note: folder\n");
+        said, "earshot.yaml: note: yaml\nlost.yaml: note: yaml\nlost.wav: note: clip\nsteps/: note: folder\n");
 }
 
 TEST(a_cache_keeps_unchanged_clips_through_a_broken_edit_and_rereads_changed_ones) {
@@ -130,16 +130,16 @@ TEST(long_streams_stay_on_disk_and_are_decoded_side_by_side) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(names_are_shared_between_files_and_paths_are_each_files_own),
-        IN_SCRATCH(a_name_or_a_setting_in_two_files_names_both),
-        IN_SCRATCH(a_cycle_of_includes_is_an_error_but_a_pattern_may_match_its_own_file),
-        IN_SCRATCH(a_file_that_does_not_parse_does_not_make_its_names_unknown),
-        IN_SCRATCH(a_pattern_gives_its_files_in_natural_order_with_its_keys_on_each),
-        IN_SCRATCH(only_a_written_star_is_special),
-        IN_SCRATCH(a_file_is_stored_once_however_it_is_named),
-        IN_SCRATCH(a_failed_load_tells_of_every_file_and_folder_that_could_mend_it),
-        IN_SCRATCH(a_cache_keeps_unchanged_clips_through_a_broken_edit_and_rereads_changed_ones),
-        IN_SCRATCH(long_streams_stay_on_disk_and_are_decoded_side_by_side),
+        IN_OWN_FOLDER(names_are_shared_between_files_and_paths_are_each_files_own),
+        IN_OWN_FOLDER(a_name_or_a_setting_in_two_files_names_both),
+        IN_OWN_FOLDER(a_cycle_of_includes_is_an_error_but_a_pattern_may_match_its_own_file),
+        IN_OWN_FOLDER(a_file_that_does_not_parse_does_not_make_its_names_unknown),
+        IN_OWN_FOLDER(a_pattern_gives_its_files_in_natural_order_with_its_keys_on_each),
+        IN_OWN_FOLDER(only_a_written_star_is_special),
+        IN_OWN_FOLDER(a_file_is_stored_once_however_it_is_named),
+        IN_OWN_FOLDER(a_failed_load_tells_of_every_file_and_folder_that_could_mend_it),
+        IN_OWN_FOLDER(a_cache_keeps_unchanged_clips_through_a_broken_edit_and_rereads_changed_ones),
+        IN_OWN_FOLDER(long_streams_stay_on_disk_and_are_decoded_side_by_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

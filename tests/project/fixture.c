@@ -2,6 +2,8 @@
 
 #include "base/units.h"
 
+#include <unistd.h>
+
 project compiled;
 const bank_tables *const tables = &compiled.tables;
 
@@ -34,15 +36,15 @@ void write_tone(const char *path, tone_options options) {
 ear_result compile_file(const char *path) {
     ear_project_close(&compiled);
     ear_result result = ear_project_open(&compiled, path, NULL);
-    forget_logged();
-    ear_project_log(&compiled, result, &scratch_logger);
+    said[0] = 0;
+    ear_project_log(&compiled, result, &test_logger);
     return result;
 }
 
 ear_result compile_text(const char *text) {
     static const char *const clips[] = {"a.wav", "b.wav", "c.wav"};
     for (size_t i = 0; i < COUNT_OF(clips); i++)
-        if (strstr(text, clips[i]) && !file_exists(clips[i]))
+        if (strstr(text, clips[i]) && access(clips[i], F_OK) != 0)
             write_tone(clips[i], (tone_options){0});
     write_text("earshot.yaml", text);
     return compile_file("earshot.yaml");
@@ -51,8 +53,8 @@ ear_result compile_text(const char *text) {
 void compile(const char *text) {
     ear_bank *bank = NULL;
     if (compile_text(text) == EAR_OK)
-        ear_project_make_bank(&compiled, &(ear_bank_options){.logger = scratch_logger}, &bank);
-    assert_string_equal(logged, "");
+        ear_project_make_bank(&compiled, &(ear_bank_options){.logger = test_logger}, &bank);
+    assert_string_equal(said, "");
     assert_non_null(bank);
     ear_bank_close(bank);
 }
@@ -60,7 +62,7 @@ void compile(const char *text) {
 const char *errors_of(const char *text) {
     if (compile_text(text) != EAR_BAD_DATA)
         fail_msg("this is not refused:\n%s", text);
-    return logged;
+    return said;
 }
 
 uint32_t index_of(name_kind kind, const char *name) {

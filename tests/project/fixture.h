@@ -1,9 +1,9 @@
-// Projects and clips in a test's scratch folder.
+// Projects and clips in a test's folder.
 #pragma once
 
 #include "base/memory.h"
 #include "project/project.h"
-#include "support/scratch.h"
+#include "support/shell.h"
 
 #include <sndfile.h>
 
@@ -25,7 +25,7 @@ void write_tone(const char *path, tone_options options);
 extern project compiled;
 extern const bank_tables *const tables;
 
-/// Compiles the project at a path, and leaves its diagnostics in `logged`.
+/// Compiles the project at a path, and leaves its diagnostics in `said`.
 ear_result compile_file(const char *path);
 
 /// Writes earshot.yaml, with any of a.wav, b.wav and c.wav that it names and that is missing, and compiles it.

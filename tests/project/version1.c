@@ -10,7 +10,7 @@
 static void compile_stored(void) {
     assert_int_equal(shell("cp -R '" SOURCE_FOLDER "/tests/project/version1/.' ."), 0);
     write_tone("tone.wav", (tone_options){0});
-    compile(read_bytes("earshot.yaml", NULL));
+    compile(read_text("earshot.yaml", NULL));
 }
 
 TEST(the_version_1_project_loads_and_means_what_it_did) {
@@ -56,13 +56,13 @@ static void assert_every_key_is_in(const char *text, const char *format) {
 TEST(every_key_is_in_a_stored_project_and_in_the_reference) {
     assert_int_equal(shell("cd '" SOURCE_FOLDER "/tests/project' && cat version*/*.yaml version*/*/*.yaml"), 0);
     assert_every_key_is_in(printed, "%s:");
-    assert_every_key_is_in(read_bytes(SOURCE_FOLDER "/docs/project.md", NULL), "`%s`");
+    assert_every_key_is_in(read_text(SOURCE_FOLDER "/docs/project.md", NULL), "`%s`");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(the_version_1_project_loads_and_means_what_it_did),
-        IN_SCRATCH(every_key_is_in_a_stored_project_and_in_the_reference),
+        IN_OWN_FOLDER(the_version_1_project_loads_and_means_what_it_did),
+        IN_OWN_FOLDER(every_key_is_in_a_stored_project_and_in_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

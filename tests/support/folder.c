@@ -5,9 +5,10 @@
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-char said[32768];
+char said[131072];
 
 static char folder[256];
 static char *last_read;
@@ -31,15 +32,39 @@ int folder_leave(void **state) {
     return chdir("/") ? -1 : nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-void write_bytes(const char *path, const void *bytes, size_t size) {
+static FILE *create(const char *path) {
+    for (const char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
+        char *parent = strndup(path, (size_t)(slash - path));
+        mkdir(parent, 0777);
+        free(parent);
+    }
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
+    return file;
+}
+
+void write_bytes(const char *path, const void *bytes, size_t size) {
+    FILE *file = create(path);
     assert_int_equal(fwrite(bytes, 1, size, file), size);
     assert_int_equal(fclose(file), 0);
 }
 
 void write_text(const char *path, const char *text) {
     write_bytes(path, text, strlen(text));
+}
+
+void write_repeated(const char *path, const char *before, const char *each, int count, const char *after) {
+    FILE *file = create(path);
+    (void)fputs(before, file);
+    for (int i = 0; i < count; i++) {
+        for (const char *rest = each; *rest;) {
+            rest += fwrite(rest, 1, strcspn(rest, "#@"), file);
+            if (*rest)
+                (void)fprintf(file, "%d", i + (*rest++ == '@'));
+        }
+    }
+    (void)fputs(after, file);
+    assert_int_equal(fclose(file), 0);
 }
 
 const char *read_text(const char *path, size_t *size) {

@@ -1,3 +1,3 @@
 foreach(name document fields output)
-  earshot_test(${name} SOURCES ../support/scratch.c LIBRARIES earshot-project)
+  earshot_test(${name} LIBRARIES earshot-project test_folder)
 endforeach()

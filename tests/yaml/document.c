@@ -60,7 +60,7 @@ TEST(own_keys_beat_merged_ones_and_earlier_merges_beat_later_ones) {
 TEST(a_key_given_twice_is_an_error_in_small_and_large_mappings) {
     assert_contains(errors_of("hit: 1\nHIT: 2"), "a.yaml:2:1: error: 'HIT' is given twice; line 1 has 'hit'");
     write_repeated("big.yaml", "", "key#: 1\n", 100, "KEY7: 2\n");
-    assert_contains(errors_of(read_bytes("big.yaml", NULL)), "a.yaml:101:1: error: 'KEY7' is given twice; line 8");
+    assert_contains(errors_of(read_text("big.yaml", NULL)), "a.yaml:101:1: error: 'KEY7' is given twice; line 8");
 }
 
 TEST(an_empty_file_and_stray_document_marks_are_harmless) {
@@ -93,6 +93,10 @@ TEST(syntax_errors_name_their_place_and_their_likely_cause) {
         {"a: {gain: -3,5}", "a.yaml:1:11: error: '-3,5' has a decimal comma; write -3.5"},
         {"a: {gain: −3,5 dB}", "has a decimal comma"},
         {"a: &loop [*loop]", "'*loop' is inside its own anchor"},
+        {"a: 1\nb:\xc2\xa0"
+         "2\nc: 3",
+         "a no-break space"},
+        {"```yaml\na: 1\n```", "Markdown's fence"},
         {"a: *b", "'*b' has no '&b'"},
         {"a: {<<: 3}", "'<<' takes a mapping"},
         {"a: !include b.yaml", "the tag '!include'"},
@@ -127,15 +131,15 @@ TEST(too_many_anchors_are_refused) {
 
 TEST(large_collections_keep_their_order_their_merges_and_their_errors) {
     write_repeated("big.yaml", "a:\n  k7: first\n", "  k#: [#]\n", 3000, "b: {x: 1}");
-    const yaml_node *big = ear_yaml_get(parse(read_bytes("big.yaml", NULL)), "a");
+    const yaml_node *big = ear_yaml_get(parse(read_text("big.yaml", NULL)), "a");
     assert_true(big->count == 3000 && memory.error_count == 1);
     assert_string_equal(big->entries[2999].value.items->text, "2999");
     write_repeated("big.yaml", "<<: {k1: merged, x: merged}\n", "k#: own\n", 3000, "");
-    big = parse(read_bytes("big.yaml", NULL));
+    big = parse(read_text("big.yaml", NULL));
     assert_string_equal(text_at(big, "k1"), "own");
     assert_string_equal(text_at(big, "x"), "merged");
     write_repeated("big.yaml", "[[", "#,", 5000, "], [x]]");
-    assert_string_equal(parse(read_bytes("big.yaml", NULL))->items[0].items[0].text, "0");
+    assert_string_equal(parse(read_text("big.yaml", NULL))->items[0].items[0].text, "0");
 }
 
 TEST(endless_input_and_too_many_values_are_refused) {
@@ -148,7 +152,7 @@ TEST(endless_input_and_too_many_values_are_refused) {
 
 TEST(errors_past_the_limit_are_counted) {
     write_repeated("many.yaml", "", "same: #\n", READER_MAX_ERRORS + 6, "");
-    assert_contains(errors_of(read_bytes("many.yaml", NULL)), "5 more errors are not shown");
+    assert_contains(errors_of(read_text("many.yaml", NULL)), "5 more errors are not shown");
 }
 
 static void append(void *text, const char *bytes, size_t size) {
@@ -184,22 +188,22 @@ TEST(running_out_of_memory_abandons_the_work_and_still_cleans_up) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(nodes_know_their_lines_columns_and_bytes_past_a_bom_crlf_and_wide_characters),
-        IN_SCRATCH(words_that_yaml_would_retype_stay_text),
-        IN_SCRATCH(own_keys_beat_merged_ones_and_earlier_merges_beat_later_ones),
-        IN_SCRATCH(a_key_given_twice_is_an_error_in_small_and_large_mappings),
-        IN_SCRATCH(an_empty_file_and_stray_document_marks_are_harmless),
-        IN_SCRATCH(utf16_with_a_byte_order_mark_is_read),
-        IN_SCRATCH(syntax_errors_name_their_place_and_their_likely_cause),
-        IN_SCRATCH(a_missing_file_suggests_the_nearest_in_each_folder),
-        IN_SCRATCH(deep_nesting_is_refused_even_when_aliases_build_it),
-        IN_SCRATCH(an_alias_bomb_is_refused),
-        IN_SCRATCH(too_many_anchors_are_refused),
-        IN_SCRATCH(large_collections_keep_their_order_their_merges_and_their_errors),
-        IN_SCRATCH(endless_input_and_too_many_values_are_refused),
-        IN_SCRATCH(errors_past_the_limit_are_counted),
-        IN_SCRATCH(quoted_text_reads_back_the_same),
-        IN_SCRATCH(running_out_of_memory_abandons_the_work_and_still_cleans_up),
+        IN_OWN_FOLDER(nodes_know_their_lines_columns_and_bytes_past_a_bom_crlf_and_wide_characters),
+        IN_OWN_FOLDER(words_that_yaml_would_retype_stay_text),
+        IN_OWN_FOLDER(own_keys_beat_merged_ones_and_earlier_merges_beat_later_ones),
+        IN_OWN_FOLDER(a_key_given_twice_is_an_error_in_small_and_large_mappings),
+        IN_OWN_FOLDER(an_empty_file_and_stray_document_marks_are_harmless),
+        IN_OWN_FOLDER(utf16_with_a_byte_order_mark_is_read),
+        IN_OWN_FOLDER(syntax_errors_name_their_place_and_their_likely_cause),
+        IN_OWN_FOLDER(a_missing_file_suggests_the_nearest_in_each_folder),
+        IN_OWN_FOLDER(deep_nesting_is_refused_even_when_aliases_build_it),
+        IN_OWN_FOLDER(an_alias_bomb_is_refused),
+        IN_OWN_FOLDER(too_many_anchors_are_refused),
+        IN_OWN_FOLDER(large_collections_keep_their_order_their_merges_and_their_errors),
+        IN_OWN_FOLDER(endless_input_and_too_many_values_are_refused),
+        IN_OWN_FOLDER(errors_past_the_limit_are_counted),
+        IN_OWN_FOLDER(quoted_text_reads_back_the_same),
+        IN_OWN_FOLDER(running_out_of_memory_abandons_the_work_and_still_cleans_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

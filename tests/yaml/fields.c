@@ -79,7 +79,7 @@ TEST(anything_else_is_an_error_that_quotes_it) {
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_true(isnan(number(cases[i][0], "s")));
-        assert_contains(logged, cases[i][1]);
+        assert_contains(said, cases[i][1]);
     }
 }
 
@@ -110,7 +110,7 @@ TEST(numbers_are_written_as_short_as_reads_back_the_same) {
 TEST(a_table_reads_each_type_in_any_letter_case) {
     sample got = read_as(PLACED, "{Fade: 2, spread: [9, 1 m], at: 86400.000001, count: 1e3, seed: 18446744073709551615,"
                                  " ORDER: Reverse, loop: On, position: [1, 2 m, 30 cm], name: null}");
-    assert_string_equal(logged, "");
+    assert_string_equal(said, "");
     assert_true(got.fade == 2 && got.spread[0] == 1 && got.spread[1] == 9 && got.at == 86400.000001);
     assert_true(got.count == 1000 && got.seed == UINT64_MAX && got.order == 1 && got.loop);
     assert_true(got.position.x == 1 && got.position.y == 2 && got.position.z == 0.3f);
@@ -121,7 +121,7 @@ TEST(nothing_is_an_empty_mapping_and_gets_the_defaults) {
     static const char *const texts[] = {"", "null", "~", "{}"};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         sample got = read_as(PLAIN, texts[i]);
-        assert_true(got.fade == 0.5f && got.count == 3 && !*logged);
+        assert_true(got.fade == 0.5f && got.count == 3 && !*said);
     }
 }
 
@@ -129,23 +129,23 @@ TEST(one_run_reports_every_wrong_key_and_value_in_order) {
     read_as(PLAIN, "fadde: 1\nvolume: 2\nvolume_db: 30\ncount: 1.5\nseed: 18446744073709551616\norder: revers\n"
                    "loop: maybe\nposition: [0, 0, 0]\nspread: [1,5, 2]\nat:1: x\n");
     assert_string_equal(
-        logged, "a.yaml:1:1: error: unknown key 'fadde' in a sample; did you mean 'fade'?\n"
-                "a.yaml:2:1: error: unknown key 'volume' in a sample; did you mean 'volume_db'?\n"
-                "a.yaml:3:12: error: volume_db: '30' is out of range; it may be from -80 to 24 dB\n"
-                "a.yaml:4:8: error: count must be a whole number, not '1.5'\n"
-                "a.yaml:5:7: error: seed: '18446744073709551616' is out of range; it may be from 0 to 1.8446744e+19\n"
-                "a.yaml:6:8: error: order must be forward or reverse, not 'revers'; did you mean 'reverse'?\n"
-                "a.yaml:7:7: error: loop must be true or false, not 'maybe'\n"
-                "a.yaml:8:1: error: 'position' does not apply to a sample\n"
-                "a.yaml:9:9: error: spread must be [LOW, HIGH], but this list has 3 items; is there a decimal comma?\n"
-                "a.yaml:10:1: error: unknown key 'at:1' in a sample; put a space after the colon\n");
+        said, "a.yaml:1:1: error: unknown key 'fadde' in a sample; did you mean 'fade'?\n"
+              "a.yaml:2:1: error: unknown key 'volume' in a sample; did you mean 'volume_db'?\n"
+              "a.yaml:3:12: error: volume_db: '30' is out of range; it may be from -80 to 24 dB\n"
+              "a.yaml:4:8: error: count must be a whole number, not '1.5'\n"
+              "a.yaml:5:7: error: seed: '18446744073709551616' is out of range; it may be from 0 to 1.8446744e+19\n"
+              "a.yaml:6:8: error: order must be forward or reverse, not 'revers'; did you mean 'reverse'?\n"
+              "a.yaml:7:7: error: loop must be true or false, not 'maybe'\n"
+              "a.yaml:8:1: error: 'position' does not apply to a sample\n"
+              "a.yaml:9:9: error: spread must be [LOW, HIGH], but this list has 3 items; is there a decimal comma?\n"
+              "a.yaml:10:1: error: unknown key 'at:1' in a sample; put a space after the colon\n");
 }
 
 TEST(a_required_key_is_asked_for_unless_it_was_only_mistyped) {
     read_as(PLACED, "{loop: no}");
-    assert_contains(logged, "a sample needs 'position'");
+    assert_contains(said, "a sample needs 'position'");
     read_as(PLACED, "{positon: [0, 0, 0]}");
-    assert_lacks(logged, "needs");
+    assert_lacks(said, "needs");
 }
 
 TEST(curve_keys_are_sorted_and_steps_keep_their_sense) {
@@ -169,16 +169,16 @@ TEST(a_choice_needs_exactly_one_of_its_keys) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(a_number_may_carry_its_unit_a_plus_or_a_unicode_minus),
-        IN_SCRATCH(anything_else_is_an_error_that_quotes_it),
-        IN_SCRATCH(a_decimal_comma_locale_changes_nothing),
-        IN_SCRATCH(numbers_are_written_as_short_as_reads_back_the_same),
-        IN_SCRATCH(a_table_reads_each_type_in_any_letter_case),
-        IN_SCRATCH(nothing_is_an_empty_mapping_and_gets_the_defaults),
-        IN_SCRATCH(one_run_reports_every_wrong_key_and_value_in_order),
-        IN_SCRATCH(a_required_key_is_asked_for_unless_it_was_only_mistyped),
-        IN_SCRATCH(curve_keys_are_sorted_and_steps_keep_their_sense),
-        IN_SCRATCH(a_choice_needs_exactly_one_of_its_keys),
+        IN_OWN_FOLDER(a_number_may_carry_its_unit_a_plus_or_a_unicode_minus),
+        IN_OWN_FOLDER(anything_else_is_an_error_that_quotes_it),
+        IN_OWN_FOLDER(a_decimal_comma_locale_changes_nothing),
+        IN_OWN_FOLDER(numbers_are_written_as_short_as_reads_back_the_same),
+        IN_OWN_FOLDER(a_table_reads_each_type_in_any_letter_case),
+        IN_OWN_FOLDER(nothing_is_an_empty_mapping_and_gets_the_defaults),
+        IN_OWN_FOLDER(one_run_reports_every_wrong_key_and_value_in_order),
+        IN_OWN_FOLDER(a_required_key_is_asked_for_unless_it_was_only_mistyped),
+        IN_OWN_FOLDER(curve_keys_are_sorted_and_steps_keep_their_sense),
+        IN_OWN_FOLDER(a_choice_needs_exactly_one_of_its_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

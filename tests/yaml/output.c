@@ -1,6 +1,6 @@
 #include "yaml/output.h"
 
-#include "support/scratch.h"
+#include "support/shell.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -22,11 +22,11 @@ TEST(the_old_file_stays_until_the_commit_and_keeps_its_permissions) {
     assert_true(ear_output_open(&output, "out", NULL));
     (void)fputs("new", output.stream);
     assert_true(ear_output_sync(&output));
-    assert_string_equal(read_bytes("out", NULL), "old");
+    assert_string_equal(read_text("out", NULL), "old");
     assert_true(ear_output_commit(&output));
-    assert_string_equal(read_bytes("out", NULL), "new");
+    assert_string_equal(read_text("out", NULL), "new");
     assert_int_equal(status_of("out").st_mode & 0777, 0640);
-    assert_int_equal(scratch_entry_count(), 1);
+    assert_int_equal(shell("test $(ls -A | wc -l) = 1"), 0);
 }
 
 TEST(a_discarded_output_leaves_nothing) {
@@ -34,14 +34,14 @@ TEST(a_discarded_output_leaves_nothing) {
     assert_true(ear_output_open(&output, "out", NULL));
     ear_output_discard(&output);
     ear_output_discard(&output);
-    assert_int_equal(scratch_entry_count(), 0);
+    assert_int_equal(shell("test $(ls -A | wc -l) = 0"), 0);
 }
 
 TEST(a_link_is_followed_even_to_a_file_that_does_not_exist_yet) {
     assert_int_equal(shell("mkdir a && ln -s target a/inner && ln -s a/inner link"), 0);
     assert_true(ear_output_save("link", "new", 3, NULL));
     assert_true(S_ISLNK(status_of("link").st_mode));
-    assert_string_equal(read_bytes("a/target", NULL), "new");
+    assert_string_equal(read_text("a/target", NULL), "new");
 }
 
 TEST(a_pipe_is_written_to_and_never_replaced) {
@@ -63,21 +63,21 @@ TEST(a_write_that_runs_out_of_room_says_so_and_loses_nothing) {
     (void)signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, before.rlim_max});
     output_file output;
-    bool opened = ear_output_open(&output, "out", &scratch_logger);
+    bool opened = ear_output_open(&output, "out", &test_logger);
     bool written = opened && fwrite(large, sizeof large, 1, output.stream) == 1;
     bool committed = opened && ear_output_commit(&output);
     setrlimit(RLIMIT_FSIZE, &before);
     assert_true(opened && !written && !committed);
-    assert_string_equal(logged, "out: error: cannot write it: File too large\n");
-    assert_string_equal(read_bytes("out", NULL), "old");
-    assert_int_equal(scratch_entry_count(), 1);
+    assert_string_equal(said, "out: error: cannot write it: File too large\n");
+    assert_string_equal(read_text("out", NULL), "old");
+    assert_int_equal(shell("test $(ls -A | wc -l) = 1"), 0);
 }
 
 TEST(a_missing_folder_and_a_folder_in_the_way_are_named) {
-    assert_false(ear_output_save("nowhere/out", "", 0, &scratch_logger));
-    assert_contains(logged, "nowhere/out: error: cannot write it: No such file");
-    assert_false(ear_output_save(".", "", 0, &scratch_logger));
-    assert_contains(logged, "Is a directory");
+    assert_false(ear_output_save("nowhere/out", "", 0, &test_logger));
+    assert_contains(said, "nowhere/out: error: cannot write it: No such file");
+    assert_false(ear_output_save(".", "", 0, &test_logger));
+    assert_contains(said, "Is a directory");
 }
 
 TEST(a_signal_that_ends_the_process_removes_its_unfinished_file) {
@@ -93,18 +93,18 @@ TEST(a_signal_that_ends_the_process_removes_its_unfinished_file) {
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
-    assert_int_equal(scratch_entry_count(), 0);
+    assert_int_equal(shell("test $(ls -A | wc -l) = 0"), 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(the_old_file_stays_until_the_commit_and_keeps_its_permissions),
-        IN_SCRATCH(a_discarded_output_leaves_nothing),
-        IN_SCRATCH(a_link_is_followed_even_to_a_file_that_does_not_exist_yet),
-        IN_SCRATCH(a_pipe_is_written_to_and_never_replaced),
-        IN_SCRATCH(a_write_that_runs_out_of_room_says_so_and_loses_nothing),
-        IN_SCRATCH(a_missing_folder_and_a_folder_in_the_way_are_named),
-        IN_SCRATCH(a_signal_that_ends_the_process_removes_its_unfinished_file),
+        IN_OWN_FOLDER(the_old_file_stays_until_the_commit_and_keeps_its_permissions),
+        IN_OWN_FOLDER(a_discarded_output_leaves_nothing),
+        IN_OWN_FOLDER(a_link_is_followed_even_to_a_file_that_does_not_exist_yet),
+        IN_OWN_FOLDER(a_pipe_is_written_to_and_never_replaced),
+        IN_OWN_FOLDER(a_write_that_runs_out_of_room_says_so_and_loses_nothing),
+        IN_OWN_FOLDER(a_missing_folder_and_a_folder_in_the_way_are_named),
+        IN_OWN_FOLDER(a_signal_that_ends_the_process_removes_its_unfinished_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
-// One reader for a test, whose diagnostics end up in `logged`.
+// One reader for a test, whose diagnostics end up in `said`.
 #pragma once
 
-#include "support/scratch.h"
+#include "support/shell.h"
 #include "yaml/fields.h"
 
 #include <string.h>
@@ -9,9 +9,9 @@
 static reader memory;
 
 static inline const char *diagnostics(void) {
-    forget_logged();
-    ear_reader_log(&memory, &scratch_logger);
-    return logged;
+    said[0] = 0;
+    ear_reader_log(&memory, &test_logger);
+    return said;
 }
 
 /// Drops whatever was parsed before.
