@@ -189,17 +189,22 @@ static bool read_aiff_markers(chunk_walk *self, const unsigned char *bytes, size
 
 /// The sustain loop runs between two markers, which are then not cues.
 static bool read_aiff_loop(chunk_walk *self, const unsigned char *bytes, size_t size) {
+    if (size < 14 || !number_at(self, bytes + 8, 2))
+        return true;
     audio_file *audio = self->reading->audio;
-    uint64_t *ends[] = {&self->reading->loop_start, &self->reading->loop_end};
-    for (size_t i = 0; i < 2 && size >= 14 && number_at(self, bytes + 8, 2); i++) {
-        audio_marker *marker = marker_numbered(audio, number_at(self, bytes + 10 + 2 * i, 2));
-        if (marker) {
-            *ends[i] = marker->frame;
-            free(marker->label);
-            marker->label = NULL;
-            *marker = audio->markers[--audio->marker_count];
-        }
+    uint32_t start_id = number_at(self, bytes + 10, 2), end_id = number_at(self, bytes + 12, 2), kept = 0;
+    for (uint32_t i = 0; i < audio->marker_count; i++) {
+        audio_marker marker = audio->markers[i];
+        if (marker.id == start_id)
+            self->reading->loop_start = marker.frame;
+        if (marker.id == end_id)
+            self->reading->loop_end = marker.frame;
+        if (marker.id == start_id || marker.id == end_id)
+            free(marker.label);
+        else
+            audio->markers[kept++] = marker;
     }
+    audio->marker_count = kept;
     return true;
 }
 

@@ -145,8 +145,8 @@ ear_result ear_project_load_with(const char *path, const project_options *hooks,
     project source;
     ear_result result = ear_project_open(&source, path, hooks);
     ear_project_log(&source, result, hooks && hooks->diagnostics ? hooks->diagnostics : &options->logger);
-    if (result == EAR_OK)
-        result = ear_project_make_bank(&source, options, bank);
+    if (result == EAR_OK && (result = ear_project_make_bank(&source, options, bank)) == EAR_OUT_OF_MEMORY)
+        ear_log(&options->logger, EAR_LOG_ERROR, path, "cannot make its bank: %s", ear_result_text(result));
     ear_project_close(&source);
     return result;
 }

@@ -18,5 +18,6 @@ earshot_fuzzer(bank SOURCES play_bank.c ../bank/fixture.c)
 earshot_fuzzer(live_message LIBRARIES earshot-live PkgConfig::JANSSON)
 target_compile_definitions(fuzz_live_message PRIVATE
                            EVERYTHING_BANK="${PROJECT_SOURCE_DIR}/tests/bank/version1/everything.bank")
+earshot_fuzzer(project LIBRARIES earshot-project)
 earshot_fuzzer(scene LIBRARIES scene-studio)
 earshot_fuzzer(yaml_edit LIBRARIES earshot-project)
