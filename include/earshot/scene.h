@@ -46,8 +46,8 @@ EAR_API bool ear_scene_advance(ear_scene *scene, double seconds);
 /// frames, with every step on its exact frame. Like ear_mix()'s, they are late by the engine's `latency_frames`.
 EAR_API void ear_scene_mix(ear_scene *scene, float *samples, uint32_t frame_count);
 
-/// Fades out the scene's sounds, destroys its emitters and goes back to time 0. What its steps did to buses, states and
-/// global values stays.
+/// Fades out every sound, destroys the scene's emitters, resets the listeners and goes back to time 0. What its steps
+/// did to buses, states and global values stays.
 EAR_API void ear_scene_rewind(ear_scene *scene);
 
 #endif

@@ -8,7 +8,7 @@ typedef struct scene_reading {
     reader *yaml;       ///< The part of the file being read: its nodes and its errors.
     ear_engine *engine; ///< NULL if the project did not load. Its names then go unchecked.
     ear_bank_options bank_options;
-    ear_result failure; ///< The first. Its messages have been logged.
+    ear_result failure;     ///< The first. Its messages have been logged.
     uint64_t steps_written; ///< With their repeats, and those past the end too.
 } scene_reading;
 

@@ -272,6 +272,13 @@ static const verb_form *choose_verb(const step *self) {
     return verb;
 }
 
+static uint64_t read_count(reader *yaml, const yaml_node *node) {
+    uint64_t count = 1;
+    if (node)
+        ear_read_integer(yaml, node, "count", (quantity){NULL, 0, SCENE_MAX_STEPS}, &count);
+    return count;
+}
+
 static void read_step(scene_reading *reading, const yaml_node *node) {
     reader *yaml = reading->yaml;
     if (node->kind != NODE_MAPPING) {
@@ -282,19 +289,14 @@ static void read_step(scene_reading *reading, const yaml_node *node) {
     step self = begin_step(reading, node, node->count);
     const quantity seconds = {"s", 0, SCENE_MAX_SECONDS};
     const yaml_node *at_node = take(&self, "at"), *every_node = take(&self, "every");
-    const yaml_node *count_node = take(&self, "count");
+    uint64_t count = read_count(yaml, take(&self, "count"));
     double at = 0, every = 0;
-    uint64_t count = 1;
     if (at_node)
         ear_read_number(yaml, at_node, "at", seconds, &at);
     if (every_node)
         ear_read_number(yaml, every_node, "every", seconds, &every);
-    if (count_node)
-        ear_read_integer(yaml, count_node, "count", (quantity){NULL, 0, SCENE_MAX_STEPS}, &count);
     check_needs(&self, "every", "count");
     check_needs(&self, "count", "every");
-    if (reading->steps_written <= SCENE_MAX_STEPS && (reading->steps_written += count) > SCENE_MAX_STEPS)
-        ear_reader_error(yaml, node, "the scene passes the limit of %d steps, repeats included", SCENE_MAX_STEPS);
 
     const verb_form *verb = choose_verb(&self);
     if (!verb) {
@@ -313,6 +315,13 @@ static void read_step(scene_reading *reading, const yaml_node *node) {
 void ear_scene_read_steps(scene_reading *self, const yaml_node *list) {
     uint32_t count = 0;
     const yaml_node *items = ear_yaml_items(list, &count);
+    // Counted first, so that too many are refused before any take memory.
+    for (uint32_t i = 0; i < count && self->steps_written <= SCENE_MAX_STEPS; i++) {
+        self->steps_written += read_count(self->yaml, ear_yaml_get(&items[i], "count"));
+        if (self->steps_written > SCENE_MAX_STEPS)
+            ear_reader_error(self->yaml, &items[i], "the scene passes the limit of %d steps, repeats included",
+                             SCENE_MAX_STEPS);
+    }
     for (uint32_t i = 0; i < count; i++)
         read_step(self, &items[i]);
 }
