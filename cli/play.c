@@ -5,7 +5,7 @@
 #include "base/thread.h"
 #include "base/units.h"
 #include "cli.h"
-#include "yaml/reader.h"
+#include "scene/reading.h"
 
 #include <earshot/definitions.h>
 #include <earshot/device.h>
@@ -130,13 +130,9 @@ static int play(playing *self, const arguments *given) {
 }
 
 static int report_unknown_event(ear_engine *engine, const char *project, const char *name) {
-    uint32_t count = ear_list(engine, EAR_KIND_EVENT, NULL, 0);
     reader memory = {0};
-    ear_id *ids = ear_reader_allocate(&memory, count, sizeof *ids);
-    ear_list(engine, EAR_KIND_EVENT, ids, count);
     suggestion search = {.typed = name};
-    for (uint32_t i = 0; i < count; i++)
-        ear_suggestion_offer(&memory, &search, ear_name(engine, EAR_KIND_EVENT, ids[i]));
+    ear_offer_names(&memory, engine, EAR_KIND_EVENT, &search);
     ear_log(&terminal_logger, EAR_LOG_ERROR, project, "unknown event '%s'%s", name,
             ear_suggestion_text(&memory, &search));
     ear_reader_clear(&memory);
@@ -157,6 +153,18 @@ static int play_event(playing *self, const arguments *given) {
     return play(self, given);
 }
 
+static void ignore(void *user, ear_log_level level, const char *message) {
+    (void)user, (void)level, (void)message;
+}
+
+static bool is_project(const char *path) {
+    ear_bank *bank = NULL;
+    if (!ear_is_scene(path))
+        ear_project_load(path, &(ear_bank_options){.logger = {.write = ignore}}, &bank);
+    ear_bank_close(bank);
+    return bank != NULL;
+}
+
 static int run(const arguments *given) {
     static playing self;
     const char *path = given->operands[0];
@@ -166,7 +174,8 @@ static int run(const arguments *given) {
     int status = EXIT_FAILURE;
     if (given->operand_count == 1) {
         if (ear_scene_open(path, &options, &self.scene) != EAR_OK)
-            return EXIT_FAILURE;
+            return is_project(path) ? usage_error(given->command, "name the event of '%s' to play", path)
+                                    : EXIT_FAILURE;
         ear_scene_info info;
         ear_scene_get(self.scene, &info);
         self.engine = info.engine;

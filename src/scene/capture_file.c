@@ -103,7 +103,7 @@ void ear_capture_file_add(capture_file *self, uint64_t frame, const char *keys, 
 
 static char *copy_text(const ear_allocator *allocator, const char *text) {
     char *copy = ear_allocate(allocator, strlen(text) + 1, 1);
-    return copy ? memcpy(copy, text, strlen(text)) : NULL;
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
 /// The way to one absolute path from the folder that holds another, so that the two can be sent on together.

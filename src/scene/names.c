@@ -100,16 +100,16 @@ static void keep_spelling(scene_script *script, const yaml_node *node, ear_id id
     }
 }
 
-static void offer_kind(scene_reading *self, ear_kind kind, suggestion *search) {
-    if (!ear_reader_can_suggest(self->yaml))
+void ear_offer_names(reader *self, ear_engine *engine, ear_kind kind, suggestion *search) {
+    if (!ear_reader_can_suggest(self))
         return;
-    uint32_t count = ear_list(self->engine, kind, NULL, 0);
-    ear_id *ids = ear_reader_allocate(self->yaml, count, sizeof *ids);
-    ear_list(self->engine, kind, ids, count);
+    uint32_t count = ear_list(engine, kind, NULL, 0);
+    ear_id *ids = ear_reader_allocate(self, count, sizeof *ids);
+    ear_list(engine, kind, ids, count);
     for (uint32_t i = 0; i < count; i++) {
-        const char *name = ear_name(self->engine, kind, ids[i]);
+        const char *name = ear_name(engine, kind, ids[i]);
         if (name)
-            ear_suggestion_offer(self->yaml, search, name);
+            ear_suggestion_offer(self, search, name);
     }
 }
 
@@ -119,7 +119,7 @@ static bool report_unknown(scene_reading *self, const yaml_node *node, uint32_t 
     for (ear_kind kind = 0; kind < COUNT_OF(kind_words); kind++) {
         if (kinds >> kind & 1) {
             wanted = wanted ? ear_reader_format(self->yaml, "%s or %s", wanted, kind_words[kind]) : kind_words[kind];
-            offer_kind(self, kind, &search);
+            ear_offer_names(self->yaml, self->engine, kind, &search);
         } else if (!actual && ear_name(self->engine, kind, ear_id_of(node->text))) {
             actual = kind_words[kind];
         }

@@ -27,6 +27,9 @@ bool ear_scene_read_handle(scene_reading *self, const yaml_node *node, const cha
 /// The id of one of the project's names. `kinds` has a bit for each ear_kind that will do; with none, any name will.
 bool ear_scene_read_id(scene_reading *self, const yaml_node *node, const char *what, uint32_t kinds, ear_id *id);
 
+/// Offers each of an engine's names of one kind to a search for the nearest.
+void ear_offer_names(reader *self, ear_engine *engine, ear_kind kind, suggestion *search);
+
 bool ear_scene_read_listener(scene_reading *self, const yaml_node *node, uint32_t *listener);
 
 /// Loads the project or bank that a node names, or gives NULL after an error.

@@ -27,8 +27,8 @@ TEST(with_no_card_it_warns_and_keeps_time_or_ends_at_once_if_asked) {
 TEST(wrong_event_or_file_is_explained) {
     assert_int_equal(EARSHOT("play", "earshot.yaml", "tock"), 1);
     assert_contains(said, "unknown event 'tock'; did you mean 'tick'?");
-    assert_int_equal(EARSHOT("play", "earshot.yaml"), 1);
-    assert_contains(said, "this is a project");
+    assert_int_equal(EARSHOT("play", "earshot.yaml"), 2);
+    assert_contains(said, "name the event");
     open_scene("duration: 1", NULL);
     assert_int_equal(EARSHOT("play", "scene.yaml", "tick"), 2);
 }
@@ -57,8 +57,9 @@ static void assert_card_plays(const char *const *words, recording want) {
         assert_near(heard[0], frame[0], 1e-6);
         assert_near(heard[1], frame[1], 1e-6);
     }
-    assert_int_equal(finish_command(child), 0);
+    int status = finish_command(child);
     assert_string_equal(said, "");
+    assert_int_equal(status, 0);
 }
 
 TEST(card_gets_the_samples_that_render_writes) {

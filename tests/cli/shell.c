@@ -10,7 +10,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// For a sanitized build. libvorbisenc leaks a table for 5.1, SDL 2.26 leaks libpulse's operations, and libpulse's own
+// atomics are invisible to ThreadSanitizer.
+static void excuse_libraries(void) {
+    write_text("leaks", "leak:libvorbisenc.so\nleak:libpulse.so\n");
+    write_text("races", "called_from_lib:libpulse.so\ncalled_from_lib:libpulsecommon\n");
+    setenv("LSAN_OPTIONS", "suppressions=leaks:print_suppressions=0", 1);
+    setenv("TSAN_OPTIONS", "suppressions=races", 1);
+}
+
 pid_t start_command(const char *const *words, int output, int errors) {
+    excuse_libraries();
     write_text("stdout", "");
     write_text("stderr", "");
     pid_t child = fork();

@@ -172,7 +172,10 @@ static void release(void *user, void *memory) {
 }
 
 TEST(each_allocation_failing_in_turn_is_reported) {
-    open_scene("duration: 1\nemitters: {car: {}}\nsteps: [{post: tick, from: car, as: click}]", NULL);
+    write_text("small.yaml",
+               "settings: {max_real_voices: 1, max_virtual_voices: 1}\nevents: {tick: {play: impulse.wav}}");
+    write_text("scene.yaml",
+               "project: small.yaml\nduration: 1\nemitters: {car: {}}\nsteps: [{post: tick, from: car, as: click}]");
     int failures = 0;
     for (int left = -1; left < 0; failures++) {
         left = failures;
