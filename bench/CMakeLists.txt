@@ -21,6 +21,7 @@ endmacro()
 earshot_bench(calls)
 earshot_bench(crowds)
 earshot_bench(voices SOURCES voices_earshot.c voices_live.c voices_openal.c LIBRARIES earshot-live ${CIVETWEB_LIBRARY})
+earshot_bench(project)
 earshot_bench(bank)
 if(EARSHOT_SHARED)
   list(APPEND bench_commands

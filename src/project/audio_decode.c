@@ -64,6 +64,10 @@ static bool read_frames(audio_reading *self, SNDFILE *file, const SF_INFO *info)
     bool ogg = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
     bool floats = ogg || is_deep(encoding) || encoding == SF_FORMAT_MPEG_LAYER_III;
     uint32_t channel_count = self->audio->channel_count;
+    // The length of an Ogg is an estimate, and a FLAC that was written to a pipe has none.
+    sf_count_t stated = ogg || info->frames == SF_COUNT_MAX ? 0 : info->frames;
+    if (!ear_audio_check_length(self, (uint64_t)stated))
+        return false;
     if (is_deep(encoding))
         self->audio->format = SAMPLES_FLOAT;
     union {
@@ -83,10 +87,8 @@ static bool read_frames(audio_reading *self, SNDFILE *file, const SF_INFO *info)
                      : ear_audio_add_int16(self, block.integers, (size_t)got * channel_count)))
             return false;
     }
-    // The length of an Ogg is an estimate, and a FLAC that was written to a pipe has none.
-    return ogg || info->frames == SF_COUNT_MAX || total >= info->frames ||
-           ear_audio_fail(self, "is cut short: it has %lld of its %lld frames", (long long)total,
-                          (long long)info->frames);
+    return total >= stated ||
+           ear_audio_fail(self, "is cut short: it has %lld of its %lld frames", (long long)total, (long long)stated);
 }
 
 bool ear_audio_decode(audio_reading *self, audio_window window) {

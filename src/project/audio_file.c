@@ -54,6 +54,10 @@ bool ear_audio_set_layout(audio_reading *self, long rate, long channel_count) {
     return true;
 }
 
+bool ear_audio_check_length(audio_reading *self, uint64_t frame_count) {
+    return frame_count <= INT32_MAX || ear_audio_fail(self, "is too long: the limit is %d frames", INT32_MAX);
+}
+
 static size_t frame_size(const audio_file *audio) {
     return audio->channel_count * (audio->format == SAMPLES_INT16 ? sizeof(int16_t) : sizeof(float));
 }
@@ -71,8 +75,8 @@ static bool add_bytes(audio_reading *self, const void *bytes, size_t size) {
     size_t needed = self->size + size;
     if (!size)
         return true;
-    if (needed / frame_size(self->audio) > INT32_MAX)
-        return ear_audio_fail(self, "is too long: the limit is %d frames", INT32_MAX);
+    if (!ear_audio_check_length(self, needed / frame_size(self->audio)))
+        return false;
     if (self->streamed && needed > AUDIO_SPOOL_BYTES) {
         if (!spool_bytes(self, bytes, size))
             return fail_by_errno(self, "cannot be decoded to a temporary file");

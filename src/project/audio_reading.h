@@ -42,6 +42,8 @@ unsigned char *ear_audio_load(audio_reading *self, uint64_t offset, uint64_t siz
 /// Each part of a file must give the same as the first.
 bool ear_audio_set_layout(audio_reading *self, long rate, long channel_count);
 
+bool ear_audio_check_length(audio_reading *self, uint64_t frame_count);
+
 /// Add interleaved samples. The second may change them.
 bool ear_audio_add_int16(audio_reading *self, const int16_t *samples, size_t count);
 bool ear_audio_add_floats(audio_reading *self, float *samples, size_t count);

@@ -266,6 +266,9 @@ TEST(what_is_not_usable_audio_is_named_with_the_cause) {
     assert_contains(read_clip(), "it has no frames");
     write_tone("clip", (tone_options){.channel_count = 10});
     assert_contains(read_clip(), "has 10 channels: the limit is 8");
+    write_tone("clip", (tone_options){.format = FLAC_16});
+    splice(22, 1, "\x80", 1);
+    assert_contains(read_clip(), "is too long");
     write_text("clip", "");
     assert_contains(read_clip(), "is empty");
     write_text("clip", "version https://git-lfs.github.com/spec/v1\n");
