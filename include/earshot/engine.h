@@ -16,7 +16,7 @@ typedef struct ear_engine_config {
     ear_logger logger;
     ear_simd simd;
     uint32_t max_notifications; ///< How many may wait unread; 0 is 4,096.
-    uint32_t max_streams;       ///< How many streamed voices may play at once; 0 is 64.
+    uint32_t max_streams;       ///< How many streamed voices may play at once; 0 is as many as can be heard.
     bool offline;               ///< No thread reads streams: the caller uses ear_fill_streams().
     uint64_t reserved[8];
 } ear_engine_config;

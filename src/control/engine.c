@@ -98,7 +98,9 @@ static ear_result build(ear_engine *engine, const ear_engine_config *config) {
                                          .sample_rate = config->sample_rate,
                                          .channel_count = config->channel_count,
                                          .capacity = mixer_capacity(plays),
-                                         .max_streams = config->max_streams ? config->max_streams : 64,
+                                         .max_streams = config->max_streams
+                                                            ? config->max_streams
+                                                            : settings->max_real_voices + plays->reserve_size,
                                          .simd = config->simd,
                                          .offline = config->offline},
                          &engine->mixer));

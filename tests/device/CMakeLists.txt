@@ -1,5 +1,4 @@
-if(TARGET earshot-device AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
-  earshot_test(playback SOURCES sound_server.c LIBRARIES earshot-device earshot-project PkgConfig::SDL2)
-  target_compile_definitions(test_device_playback PRIVATE EMPTY_PROJECT="${CMAKE_CURRENT_SOURCE_DIR}/empty.yaml")
+  earshot_test(playback SOURCES sound_server.c LIBRARIES earshot-device earshot-project test_folder PkgConfig::SDL2)
 endif()

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "device/sound_server.h"
 #include "support/eventually.h"
+#include "support/folder.h"
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
@@ -92,7 +93,8 @@ static bool hears_tone(uint32_t rate) {
 static ear_engine *silent_engine(bool offline) {
     ear_engine_config config = {.sample_rate = RATE, .offline = offline};
     ear_engine *engine;
-    assert_int_equal(ear_project_load(EMPTY_PROJECT, NULL, &config.bank), EAR_OK);
+    write_text("empty.yaml", "earshot: 1\n");
+    assert_int_equal(ear_project_load("empty.yaml", NULL, &config.bank), EAR_OK);
     assert_int_equal(ear_engine_create(&config, &engine), EAR_OK);
     ear_bank_close(config.bank);
     return engine;
@@ -257,7 +259,7 @@ int main(void) {
         DEVICE_TEST(a_device_that_cannot_work_is_refused_with_the_cause),
     };
     sound_server_prepare();
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, folder_enter, folder_leave);
     sound_server_clean_up();
     return failures;
 }

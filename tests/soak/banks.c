@@ -1,12 +1,11 @@
 #include "soak/banks.h"
 
-#include "support/check.h"
+#include "support/shell.h"
 
 #include <sndfile.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <stdlib.h>
 
-const char *const soak_banks[2] = {SOAK_FOLDER "/first.bank", SOAK_FOLDER "/second.bank"};
+const char *const soak_banks[2] = {"first.bank", "second.bank"};
 
 static void write_clip(const char *path, int format, int rate, int channel_count, int frame_count) {
     SNDFILE *file = sf_open(
@@ -23,21 +22,15 @@ static void write_clip(const char *path, int format, int rate, int channel_count
     assert_int_equal(sf_close(file), 0);
 }
 
-static void build(const char *project, const char *bank) {
-    const char *arguments[] = {"earshot", "build", project, "-o", bank, NULL};
-    pid_t builder;
-    int status = -1;
-    assert_int_equal(posix_spawn(&builder, EARSHOT_COMMAND, NULL, NULL, (char *const *)arguments, (char *[]){NULL}), 0);
-    waitpid(builder, &status, 0);
-    assert_int_equal(status, 0);
-}
-
 void soak_build_banks(void) {
-    write_clip(SOAK_FOLDER "/tiny.wav", SF_FORMAT_PCM_16, 8000, 1, 3);
-    write_clip(SOAK_FOLDER "/short.wav", SF_FORMAT_PCM_16, 48000, 1, 5000);
-    write_clip(SOAK_FOLDER "/wide.wav", SF_FORMAT_FLOAT, 96000, 6, 20000);
-    write_clip(SOAK_FOLDER "/long.wav", SF_FORMAT_PCM_16, 44100, 2, 100000);
-    write_clip(SOAK_FOLDER "/packed.wav", SF_FORMAT_PCM_16, 32000, 1, 50000);
-    build(SOAK_FOLDER "/first.yaml", soak_banks[0]);
-    build(SOAK_FOLDER "/second.yaml", soak_banks[1]);
+    write_clip("tiny.wav", SF_FORMAT_PCM_16, 8000, 1, 3);
+    write_clip("short.wav", SF_FORMAT_PCM_16, 48000, 1, 5000);
+    write_clip("wide.wav", SF_FORMAT_FLOAT, 96000, 6, 20000);
+    write_clip("long.wav", SF_FORMAT_PCM_16, 44100, 2, 100000);
+    write_clip("packed.wav", SF_FORMAT_PCM_16, 32000, 1, 50000);
+    setenv("PROJECTS", SOAK_FOLDER, 1);
+    setenv("EARSHOT", EARSHOT_COMMAND, 1);
+    if (shell("cp \"$PROJECTS\"/*.yaml . && \"$EARSHOT\" build first.yaml -o first.bank && "
+              "\"$EARSHOT\" build second.yaml -o second.bank") != 0)
+        fail_msg("%s", said);
 }

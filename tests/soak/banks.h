@@ -3,5 +3,5 @@
 
 extern const char *const soak_banks[2];
 
-/// Writes the clips, and builds both banks.
+/// Writes the clips, and builds both banks, in the current folder.
 void soak_build_banks(void);

@@ -3,6 +3,7 @@
 #include "soak/banks.h"
 #include "soak/calls.h"
 #include "support/eventually.h"
+#include "support/folder.h"
 
 #include <earshot/device.h>
 
@@ -181,7 +182,7 @@ int main(int argument_count, char **arguments) {
         return 2;
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_calls_from_four_threads_leak_nothing_and_finish_every_post),
+        IN_OWN_FOLDER(random_calls_from_four_threads_leak_nothing_and_finish_every_post),
     };
     sound_server_prepare();
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,1 +1,0 @@
-earshot: 1
