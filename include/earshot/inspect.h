@@ -65,7 +65,7 @@ typedef struct ear_trace {
 /// The function that was called. Each comment lists the fields of ear_call that hold its arguments, in order.
 typedef enum ear_call_kind {
     EAR_CALL_UPDATE,                   ///< numbers[0]
-    EAR_CALL_TOOK_EFFECT,              ///< Not a call: the updates so far took effect on `frame`. Told before the next.
+    EAR_CALL_TOOK_EFFECT,              ///< Not a call: before an update, says that earlier ones took effect on `frame`.
     EAR_CALL_SET_TIME_SCALE,           ///< numbers[0]
     EAR_CALL_POST,                     ///< id, post; it returned `sound`
     EAR_CALL_CROSSFADE,                ///< scope, id, post, numbers[0], index; it returned `sound`

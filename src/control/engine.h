@@ -63,7 +63,6 @@ struct ear_engine {
     bool warned_of_memory;
     ear_observer observers[MAX_OBSERVERS];
     uint32_t observer_count;
-    uint64_t told_commit;
 };
 
 typedef enum warning {
@@ -85,6 +84,9 @@ void ear_warn_mixer_full(ear_engine *engine, const sound *left_out);
 /// Queues a notification for the caller to add details to, or returns NULL if it was dropped.
 ear_notification *ear_notify(ear_engine *engine, const sound *about, ear_notification_kind kind);
 void ear_observe(ear_engine *engine, ear_call *call);
+
+/// Tells of an update that began on `frame`. Only its commit shows whether the updates before it have taken effect.
+void ear_observe_update(ear_engine *engine, float seconds, uint64_t frame);
 void ear_tell_trace(ear_engine *engine, ear_trace_kind kind, const sound *about, const node *leaf,
                     ear_end_reason reason);
 

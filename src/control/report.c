@@ -64,12 +64,15 @@ static void tell_call(const ear_engine *engine, const ear_call *call) {
 }
 
 void ear_observe(ear_engine *engine, ear_call *call) {
-    mixer_status status = ear_mixer_status(engine->mixer);
-    if (status.adopted_commit != engine->told_commit)
-        tell_call(engine, &(ear_call){.kind = EAR_CALL_TOOK_EFFECT, .frame = status.adopted_frame});
-    engine->told_commit = status.adopted_commit;
     call->frame = ear_mixer_clock(engine->mixer);
     tell_call(engine, call);
+}
+
+void ear_observe_update(ear_engine *engine, float seconds, uint64_t frame) {
+    ear_call took_effect = {.kind = EAR_CALL_TOOK_EFFECT};
+    if (ear_mixer_earlier_commits_frame(engine->mixer, &took_effect.frame))
+        tell_call(engine, &took_effect);
+    tell_call(engine, &(ear_call){.kind = EAR_CALL_UPDATE, .frame = frame, .numbers = {seconds}});
 }
 
 void ear_tell_trace(ear_engine *engine, ear_trace_kind kind, const sound *about, const node *leaf,
@@ -96,8 +99,6 @@ void ear_tell_trace(ear_engine *engine, ear_trace_kind kind, const sound *about,
 }
 
 static void review_observers(ear_engine *engine) {
-    if (!engine->observes_calls)
-        engine->told_commit = ear_mixer_status(engine->mixer).adopted_commit;
     engine->observes_calls = engine->observes_traces = false;
     for (uint32_t i = 0; i < engine->observer_count; i++) {
         engine->observes_calls |= engine->observers[i].call != NULL;

@@ -133,7 +133,7 @@ static bool takes_ranking(ear_engine *engine, float seconds) {
 ear_result ear_update(ear_engine *engine, float seconds) {
     HOLD_LOCK(engine);
     REQUIRE(is_amount(seconds));
-    (void)DONE(engine, EAR_CALL_UPDATE, .numbers = {seconds});
+    uint64_t frame = ear_mixer_clock(engine->mixer);
     ear_collect(engine);
     LIST_EACH (node, each, &engine->eventful, voice.in_eventful) {
         ear_voice_tell(engine, each);
@@ -149,6 +149,8 @@ ear_result ear_update(ear_engine *engine, float seconds) {
     if (ranks)
         ear_budget_rank(engine);
     ear_mixer_commit(engine->mixer, engine->glide_seconds);
+    if (engine->observes_calls)
+        ear_observe_update(engine, seconds, frame);
     return EAR_OK;
 }
 

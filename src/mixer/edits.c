@@ -265,6 +265,7 @@ uint64_t ear_mixer_commit(mixer *self, float glide_seconds) {
     // If the mixer has not taken the last batch, this commit joins it. If it has, it has finished with the other one.
     batch *next = atomic_exchange_explicit(&link->pending, NULL, memory_order_acq_rel);
     bool taken_back = next != NULL;
+    own->earlier_frame = taken_back ? NEVER : acquire(&link->taking_frame);
     if (!taken_back) {
         own->side ^= 1;
         next = &link->batches[own->side];
@@ -290,4 +291,9 @@ uint64_t ear_mixer_commit(mixer *self, float glide_seconds) {
     next->last_commit = own->next_commit;
     atomic_store_explicit(&link->pending, next, memory_order_release);
     return own->next_commit++;
+}
+
+bool ear_mixer_earlier_commits_frame(const mixer *self, uint64_t *frame) {
+    *frame = self->edits.earlier_frame;
+    return *frame != NEVER;
 }

@@ -50,7 +50,8 @@ typedef struct edits {
     id_pool voice_ids, gate_ids, fader_ids;
     id_pool resting_gate_ids; ///< Released since the last commit.
     uint64_t next_commit;
-    uint32_t side;     ///< Of the last batch.
-    voice_id *unheard; ///< A queue of the voices that ended without the mixer's help.
+    uint64_t earlier_frame; ///< For ear_mixer_earlier_commits_frame().
+    uint32_t side;          ///< Of the last batch.
+    voice_id *unheard;      ///< A queue of the voices that ended without the mixer's help.
     uint64_t unheard_given, unheard_taken;
 } edits;

@@ -167,6 +167,7 @@ typedef struct handover {
     uint64_t news_mask;
 
     alignas(CACHE_LINE) _Atomic(batch *) pending;
+    _Atomic uint64_t taking_frame; ///< The mixer's clock, written just before it takes `pending`.
     alignas(CACHE_LINE) _Atomic uint64_t news_taken;
 
     /// The mixer writes these at the end of each call, in this order.

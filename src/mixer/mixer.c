@@ -103,6 +103,7 @@ static void adopt(mixer *self) {
     handover *link = &self->link;
     if (!atomic_load_explicit(&link->pending, memory_order_relaxed))
         return;
+    publish(&link->taking_frame, self->now);
     const batch *next = atomic_exchange_explicit(&link->pending, NULL, memory_order_acq_rel);
     if (!next)
         return;

@@ -38,6 +38,10 @@ void ear_mixer_mix(mixer *self, float *samples, uint32_t frame_count);
 /// glides that were under way go on undisturbed. Returns the commit's number, counting from 1.
 uint64_t ear_mixer_commit(mixer *self, float glide_seconds);
 
+/// The frame on which the commits before the last took effect, even if that mix was still under way. False if the last
+/// joined them instead.
+bool ear_mixer_earlier_commits_frame(const mixer *self, uint64_t *frame);
+
 /// Reads ahead for every stream, those of the last commit too. Needs no lock; for the thread that mixes offline.
 void ear_mixer_fill_streams(mixer *self);
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { RING_BYTES = 4 << 20, NAME_BYTES = 32, MAX_HELD_BYTES = 1 << 20 };
-static const double WAKE_SECONDS = 0.01, WAIT_SECONDS = 0.0005, LONGEST_HOLD_SECONDS = 0.07;
+static const double WAKE_SECONDS = 0.01, WAIT_SECONDS = 0.0005, DRAFT_SECONDS = 0.04;
 
 /// Precedes each step's keys in `held`.
 typedef struct held_step {
@@ -33,12 +33,18 @@ struct ear_capture {
     speller speller;
     ear_value *values;
     uint32_t value_capacity;
-    text_buffer held; ///< From an update on, steps wait here to learn the frame on which it took effect.
-    double held_since;
+    text_buffer held;    ///< From an update on, steps wait here to learn the frame on which it took effect.
+    uint64_t held_frame; ///< The soonest that can be: updates that wait together take effect together.
+    bool undrafted;      ///< The file lacks some held steps.
+    double next_draft;
 };
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+static uint64_t later(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
 }
 
 static void put(ear_capture *self, const void *bytes, size_t size) {
@@ -88,24 +94,41 @@ static void put_call(void *user, const ear_call *call) {
     }
 }
 
-/// Writes the steps that are held, none earlier than `frame`.
-static void release_held(ear_capture *self, uint64_t frame) {
+static void add_held(ear_capture *self) {
     if (self->held.out_of_memory)
         ear_capture_file_fail(&self->file, EAR_OUT_OF_MEMORY, "out of memory");
     held_step step;
     for (uint32_t at = 0; at < self->held.size && self->file.result == EAR_OK; at += step.size) {
         memcpy(&step, self->held.bytes + at, sizeof step);
         at += sizeof step;
-        ear_capture_file_add(&self->file, step.frame > frame ? step.frame : frame, self->held.bytes + at, step.size);
+        ear_capture_file_add(&self->file, later(step.frame, self->held_frame), self->held.bytes + at, step.size);
     }
+}
+
+static void release_held(ear_capture *self) {
+    add_held(self);
     self->held.size = 0;
+}
+
+// If the game hangs or crashes, the file should have the calls that led there. So held steps are written on the soonest
+// frame, to be written over, by text that is no shorter, once their true frame is known.
+static void draft_held(ear_capture *self) {
+    capture_place settled = self->file.place;
+    add_held(self);
+    ear_capture_file_flush(&self->file);
+    self->file.place = settled;
+    self->undrafted = false;
+    self->next_draft = ear_seconds_now() + DRAFT_SECONDS;
 }
 
 static void record(ear_capture *self, const scene_call *call) {
     if (call->call.kind == EAR_CALL_TOOK_EFFECT) {
-        release_held(self, call->call.frame);
+        self->held_frame = call->call.frame;
+        release_held(self);
         return;
     }
+    if (call->call.kind == EAR_CALL_UPDATE)
+        self->held_frame = call->call.frame;
     uint32_t start = self->held.size;
     held_step step = {.frame = call->call.frame};
     ear_text_append(&self->held, (const char *)&step, sizeof step);
@@ -115,10 +138,10 @@ static void record(ear_capture *self, const scene_call *call) {
     } else {
         self->held.size = start;
     }
-    if (start == 0 && call->call.kind == EAR_CALL_UPDATE)
-        self->held_since = ear_seconds_now();
-    else if (start == 0 || self->held.size > MAX_HELD_BYTES || self->held.out_of_memory)
-        release_held(self, 0);
+    self->undrafted = true;
+    if ((start == 0 && call->call.kind != EAR_CALL_UPDATE) || self->held.size > MAX_HELD_BYTES ||
+        self->held.out_of_memory)
+        release_held(self);
 }
 
 static void take_call(ear_capture *self) {
@@ -152,10 +175,11 @@ static void write_calls(void *argument) {
         last = self->stopping;
         for (uint64_t end = self->put; self->taken < end && self->file.result == EAR_OK;)
             take_call(self);
-        // The mixer may have stopped, or the game hung: the file should still have the calls that led there.
-        if (last || ear_seconds_now() - self->held_since > LONGEST_HOLD_SECONDS)
-            release_held(self, 0);
+        if (last)
+            release_held(self);
         ear_capture_file_flush(&self->file);
+        if (self->undrafted && ear_seconds_now() >= self->next_draft)
+            draft_held(self);
         if (!last && self->put - self->taken < RING_BYTES / 8)
             ear_sleep(WAKE_SECONDS);
     }

@@ -34,24 +34,23 @@ void ear_capture_file_fail(capture_file *self, ear_result result, const char *ca
     if (self->result != EAR_OK)
         return;
     self->result = result;
-    if (self->size == 0)
+    if (self->place.size == 0)
         ear_log(&self->logger, EAR_LOG_ERROR, self->path, "cannot start a capture: %s", cause);
     else
         ear_log(&self->logger, EAR_LOG_ERROR, self->path, "the capture ends at %s s: %s",
-                seconds_text(self, self->last_frame, false).text, cause);
+                seconds_text(self, self->place.last_frame, false).text, cause);
 }
 
-static bool write_at(const capture_file *self, const char *bytes, size_t size, uint64_t offset) {
-    while (size > 0) {
-        ssize_t written = pwrite(self->descriptor, bytes, size, (off_t)offset);
+/// Gives how many bytes were written. If that is not all, errno says why.
+static size_t write_at(const capture_file *self, const char *bytes, size_t size, uint64_t offset) {
+    size_t done = 0;
+    while (done < size) {
+        ssize_t written = pwrite(self->descriptor, bytes + done, size - done, (off_t)(offset + done));
         if (written < 0 && errno != EINTR)
-            return false;
-        written = written < 0 ? 0 : written;
-        bytes += written;
-        size -= (size_t)written;
-        offset += (uint64_t)written;
+            break;
+        done += written < 0 ? 0 : (size_t)written;
     }
-    return true;
+    return done;
 }
 
 static bool write_duration(const capture_file *self, uint64_t frame) {
@@ -59,7 +58,7 @@ static bool write_duration(const capture_file *self, uint64_t frame) {
     char padded[sizeof(number_text)];
     (void)snprintf(padded, sizeof padded, "%-*s", DURATION_WIDTH,
                    seconds_text(self, frame < limit ? frame : limit, true).text);
-    return write_at(self, padded, DURATION_WIDTH, strlen(OPENING));
+    return write_at(self, padded, DURATION_WIDTH, strlen(OPENING)) == DURATION_WIDTH;
 }
 
 void ear_capture_file_flush(capture_file *self) {
@@ -67,34 +66,35 @@ void ear_capture_file_flush(capture_file *self) {
         ear_capture_file_fail(self, EAR_OUT_OF_MEMORY, "out of memory");
     if (self->result != EAR_OK || self->lines.size == 0)
         return;
+    size_t written = write_at(self, self->lines.bytes, self->lines.size, self->place.size);
     // If the game crashes, the scene goes on for a second, so that its last calls can be heard.
-    if (write_at(self, self->lines.bytes, self->lines.size, self->size) &&
-        write_duration(self, self->last_frame + self->sample_rate)) {
-        self->size += self->lines.size;
-    } else {
+    if (written < self->lines.size || !write_duration(self, self->place.last_frame + self->sample_rate)) {
         ear_capture_file_fail(self, EAR_IO_ERROR, strerror(errno));
         // Half a line would spoil the rest.
-        (void)!ftruncate(self->descriptor, (off_t)self->size);
+        while (written > 0 && self->lines.bytes[written - 1] != '\n')
+            written--;
+        (void)!ftruncate(self->descriptor, (off_t)(self->place.size + written));
     }
+    self->place.size += written;
     self->lines.size = 0;
 }
 
 void ear_capture_file_add(capture_file *self, uint64_t frame, const char *keys, size_t size) {
-    uint64_t end = self->size + self->lines.size;
-    if (self->step_count == SCENE_MAX_STEPS || end + size + FLUSH_BYTES > SCENE_MAX_BYTES ||
+    uint64_t end = self->place.size + self->lines.size;
+    if (self->place.step_count == SCENE_MAX_STEPS || end + size + FLUSH_BYTES > SCENE_MAX_BYTES ||
         frame / self->sample_rate >= SCENE_MAX_SECONDS) {
         ear_capture_file_flush(self);
         ear_capture_file_fail(self, EAR_UNSUPPORTED, "it has reached the most that a scene can hold");
     }
     if (self->result != EAR_OK)
         return;
-    if (end - self->part_start > PART_BYTES) {
-        self->part_start = end;
+    if (end - self->place.part_start > PART_BYTES) {
+        self->place.part_start = end;
         ear_text_print(&self->lines, SCENE_PART_MARKER "\nsteps:\n");
     }
-    self->step_count++;
-    self->last_frame = frame > self->last_frame ? frame : self->last_frame;
-    ear_text_print(&self->lines, "  - {at: %s", seconds_text(self, self->last_frame, false).text);
+    self->place.step_count++;
+    self->place.last_frame = frame > self->place.last_frame ? frame : self->place.last_frame;
+    ear_text_print(&self->lines, "  - {at: %s", seconds_text(self, self->place.last_frame, false).text);
     ear_text_append(&self->lines, keys, size);
     ear_text_append(&self->lines, "}\n", 2);
     if (self->lines.size > FLUSH_BYTES)
@@ -169,7 +169,8 @@ ear_result ear_capture_file_open(capture_file *self, const char *path, const cha
 
 ear_result ear_capture_file_close(capture_file *self, uint64_t end_frame) {
     ear_capture_file_flush(self);
-    if (self->result == EAR_OK && !write_duration(self, end_frame > self->last_frame ? end_frame : self->last_frame))
+    if (self->result == EAR_OK &&
+        !write_duration(self, end_frame > self->place.last_frame ? end_frame : self->place.last_frame))
         ear_capture_file_fail(self, EAR_IO_ERROR, strerror(errno));
     if (self->descriptor >= 0 && close(self->descriptor) != 0)
         ear_capture_file_fail(self, EAR_IO_ERROR, strerror(errno));

@@ -5,6 +5,12 @@
 
 #include <stdio.h>
 
+/// How far the file has got. After a flush it may be set back, and later steps then write over the ones since.
+typedef struct capture_place {
+    uint64_t size; ///< Of what has been flushed.
+    uint64_t part_start, step_count, last_frame;
+} capture_place;
+
 typedef struct capture_file {
     ear_logger logger;
     char *path;
@@ -14,8 +20,7 @@ typedef struct capture_file {
     ear_result result; ///< Once this is not EAR_OK, nothing more is written.
 
     text_buffer lines; ///< Yet to be written.
-    uint64_t last_frame;
-    uint64_t size, part_start, step_count; ///< With `lines`, only the last two.
+    capture_place place;
 } capture_file;
 
 /// Creates the file and writes its settings. It must be closed whatever this returns.

@@ -106,6 +106,55 @@ TEST(game_that_makes_every_call_with_jittered_updates_replays_within_90_db) {
             fail_msg("no call of kind %d", kind);
 }
 
+enum { BUSY_BLOCK = 4096, BUSY_FRAMES = 100 * BUSY_BLOCK };
+
+typedef struct busy_card {
+    ear_engine *engine;
+    float samples[2 * BUSY_FRAMES];
+    atomic_int blocks_allowed, blocks_begun;
+} busy_card;
+
+static void mix_when_allowed(void *argument) {
+    busy_card *self = argument;
+    for (int block = 0; block < BUSY_FRAMES / BUSY_BLOCK; block++) {
+        while (self->blocks_allowed <= block)
+            ear_sleep(0.0001);
+        self->blocks_begun++;
+        ear_mix(self->engine, self->samples + 2 * BUSY_BLOCK * block, BUSY_BLOCK);
+    }
+}
+
+// Most of these updates come during a mix, and so take effect a block after the frame on which they were made.
+TEST(update_during_a_mix_replays_on_the_frame_where_it_took_effect) {
+    static busy_card card;
+    game self = begin_game(RATE, 1);
+    ear_engine_info info;
+    ear_engine_get(self.engine, &info);
+    ear_capture *capture = start(&self, "busy.yaml");
+    for (int i = 0; i < 10; i++)
+        ear_post(self.engine, ear_id_of("theme"), &(ear_post_options){.volume_db = -20, .pitch_cents = 50});
+    card.engine = self.engine;
+    thread mixer;
+    assert_true(ear_thread_start(&mixer, mix_when_allowed, &card));
+    for (int block = 0; block < BUSY_FRAMES / BUSY_BLOCK; block++) {
+        card.blocks_allowed++;
+        while (card.blocks_begun <= block)
+            ear_sleep(0.00002);
+        ear_post(self.engine, ear_id_of("tick"), &(ear_post_options){.volume_db = -10});
+        ear_update(self.engine, 0.08f);
+        // Now and then the game stalls, and the file gets a draft of its last steps.
+        ear_sleep(block % 25 ? 0 : 0.06);
+    }
+    ear_thread_join(&mixer);
+    ear_update(self.engine, 0);
+    assert_int_equal(ear_capture_stop(capture), EAR_OK);
+    end_game(&self);
+
+    const take *replayed = replay("busy.yaml");
+    for (uint32_t i = 0; i < 2 * (BUSY_FRAMES - info.latency_frames); i++)
+        assert_near(replayed->samples[i], card.samples[i + 2 * info.latency_frames], 3e-5);
+}
+
 TEST(seed_that_the_engine_chose_is_recorded) {
     game self = begin_game(RATE, 0);
     ear_engine_info played, replayed;
@@ -225,6 +274,7 @@ TEST(project_is_named_relative_to_the_capture_and_odd_names_stay_text) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(game_that_makes_every_call_with_jittered_updates_replays_within_90_db),
+        cmocka_unit_test(update_during_a_mix_replays_on_the_frame_where_it_took_effect),
         cmocka_unit_test(seed_that_the_engine_chose_is_recorded),
         cmocka_unit_test(long_capture_outgrows_its_ring_and_comes_back_whole),
         cmocka_unit_test(crash_leaves_a_file_that_plays_its_last_calls),
