@@ -23,7 +23,7 @@ typedef struct pool {
     size_t item_size;
     unsigned char **chunks;
     pool_spare *spares;
-    uint32_t chunk_capacity;
+    uint32_t chunk_capacity, first_block_chunks;
     uint32_t capacity, live_count;
     uint32_t used; ///< Slots from here on have never been touched, so their pages need not be in memory.
 } pool;
