@@ -1,15 +1,20 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # earshot_test(NAME [SOURCES more.c ...] [LIBRARIES target ...]) builds NAME.c, in the calling folder, as one test.
+# RETRY gives a second try to a test that runs SDL against a sound server in real time, which can fail by itself.
 function(earshot_test name)
-  cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(TEST RETRY "" "SOURCES;LIBRARIES" ${ARGN})
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(target test_${folder}_${name})
   add_executable(${target} ${name}.c ${TEST_SOURCES})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${target} PRIVATE ${TEST_LIBRARIES} earshot PkgConfig::CMOCKA)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_test(NAME ${folder}/${name} COMMAND ${target})
+  if(TEST_RETRY)
+    add_test(NAME ${folder}/${name} COMMAND sh -c "\"$0\" || \"$0\"" $<TARGET_FILE:${target}>)
+  else()
+    add_test(NAME ${folder}/${name} COMMAND ${target})
+  endif()
 endfunction()
 
 if(EARSHOT_TOOLS)
