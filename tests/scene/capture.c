@@ -271,6 +271,17 @@ TEST(project_is_named_relative_to_the_capture_and_odd_names_stay_text) {
     assert_above(replay("logs/odd.yaml")->samples[0], 0.3);
 }
 
+TEST(stored_capture_of_version_1_sounds_as_it_did) {
+    write_text("stored.yaml", read_text(STORED_SCENES "/capture.yaml", NULL));
+    const take *replayed = replay("stored.yaml");
+    assert_string_equal(said, "");
+    // Each tenth of a second: nothing, on the right, on the left, in 2D, and on the left again.
+    static const double levels[][2] = {{-100, -100}, {-100, -23}, {-23, -100}, {-26, -26}, {-23, -100}};
+    for (int i = 0; i < 5; i++)
+        for (int channel = 0; channel < 2; channel++)
+            assert_near(level_db(replayed, channel, 0.1 * i + 0.05, 0.1 * i + 0.1), levels[i][channel], 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(game_that_makes_every_call_with_jittered_updates_replays_within_90_db),
@@ -281,6 +292,7 @@ int main(void) {
         cmocka_unit_test(full_disk_ends_the_capture_with_a_message_and_a_playable_file),
         cmocka_unit_test(capture_replaces_only_a_capture_and_starts_only_on_a_new_engine),
         cmocka_unit_test(project_is_named_relative_to_the_capture_and_odd_names_stay_text),
+        cmocka_unit_test(stored_capture_of_version_1_sounds_as_it_did),
     };
     return RUN_IN_STUDIO(tests);
 }
