@@ -22,7 +22,9 @@ static void take_news(ear_engine *engine, const voice_news *news) {
 
 void ear_collect(ear_engine *engine) {
     for (;;) {
-        for (voice_news news; ear_mixer_next_news(engine->mixer, &news);)
+        // Tidying after each keeps the order in which things are freed the same, however the news is split into
+        // batches.
+        for (voice_news news; ear_mixer_next_news(engine->mixer, &news); ear_plays_tidy(engine))
             take_news(engine, &news);
         if (list_is_empty(&engine->untidy))
             return;

@@ -5,8 +5,13 @@ static void put(timers *self, uint32_t place, timer entry) {
     self->places[entry.id] = place;
 }
 
+// Ids settle ties, so that the order does not depend on what else is in the heap, which depends on block sizes.
+static inline int is_sooner(timer a, timer b) {
+    return (a.due < b.due) | ((a.due == b.due) & (a.id < b.id));
+}
+
 static void rise(timers *self, uint32_t place, timer entry) {
-    for (; place > 1 && self->heap[place / 2].due > entry.due; place /= 2)
+    for (; place > 1 && is_sooner(entry, self->heap[place / 2]); place /= 2)
         put(self, place, self->heap[place / 2]);
     put(self, place, entry);
 }
@@ -23,7 +28,7 @@ timer ear_timers_pop(timers *self) {
     uint32_t place = 1;
     while (2 * place <= self->count) {
         uint32_t child = 2 * place;
-        child += (child < self->count) & (self->heap[child + 1].due < self->heap[child].due);
+        child += (child < self->count) & is_sooner(self->heap[child + 1], self->heap[child]);
         put(self, place, self->heap[child]);
         place = child;
     }

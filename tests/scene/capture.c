@@ -100,7 +100,11 @@ static uint64_t assert_game_replays(uint64_t seed, uint32_t sample_rate) {
 }
 
 TEST(game_that_makes_every_call_with_jittered_updates_replays_within_90_db) {
-    uint64_t kinds = assert_game_replays(1, 48000) | assert_game_replays(2, 44100) | assert_game_replays(110, 48000);
+    // In the last three, a query's moment or the size of a block could tip a choice between equal plays.
+    static const uint64_t seeds[] = {1, 3, 82, 110, 761};
+    uint64_t kinds = assert_game_replays(2, 44100);
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
+        kinds |= assert_game_replays(seeds[i], 48000);
     for (int kind = 0; kind <= EAR_CALL_RELOAD; kind++)
         if (!(kinds >> kind & 1))
             fail_msg("no call of kind %d", kind);
