@@ -27,6 +27,7 @@ attenuations:
 
 buses:
   master:
+    volume_db: -2
     effects: [{type: high_pass, cutoff_hz: 28}]
   world:
     while_paused: hold

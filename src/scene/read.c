@@ -1,4 +1,5 @@
 // Reading a scene's file, one part at a time, and its settings.
+#include "bank/format.h"
 #include "base/memory.h"
 #include "scene/reading.h"
 
@@ -80,6 +81,10 @@ static const yaml_node *parse_part(scene_file *self) {
             return NULL;
         }
         marker = find_marker(self->bytes + searched, self->bytes + self->size);
+    }
+    if (self->size >= BANK_MAGIC_SIZE && memcmp(self->bytes, BANK_MAGIC, BANK_MAGIC_SIZE) == 0) {
+        ear_reader_error(&self->yaml, &whole, "this is a bank, not a scene; a scene names one as its 'project'");
+        return NULL;
     }
     self->part_size = marker ? (uint32_t)(marker - self->bytes) : self->size;
     return ear_yaml_parse(&self->yaml, self->path, self->bytes, self->part_size);

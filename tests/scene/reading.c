@@ -113,6 +113,8 @@ TEST(project_is_told_from_a_scene) {
     assert_false(ear_is_scene("missing.yaml"));
     assert_int_equal(open_scene_file("earshot.yaml", NULL), EAR_BAD_DATA);
     assert_contains(said, "this is a project, not a scene");
+    assert_int_equal(open_scene_file(STORED_SCENES "/../../bank/version1/everything.bank", NULL), EAR_BAD_DATA);
+    assert_contains(said, "this is a bank, not a scene");
 }
 
 TEST(scene_as_people_type_it_sounds_like_a_clean_one) {
