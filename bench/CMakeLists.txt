@@ -9,6 +9,8 @@ list(GET OPENAL_LINK_LIBRARIES 0 openal_path)
 target_compile_definitions(bench_harness PRIVATE SYSTEM_OPENAL_PATH="${openal_path}")
 target_link_libraries(bench_harness PUBLIC earshot-project PkgConfig::SNDFILE ${CMAKE_DL_LIBS})
 
+add_custom_target(bench-programs)
+
 # earshot_bench(NAME [SOURCES more.c ...] [LIBRARIES target ...]) builds NAME.c as the program bench_NAME.
 macro(earshot_bench name)
   cmake_parse_arguments(BENCH "" "" "SOURCES;LIBRARIES" ${ARGN})
@@ -16,6 +18,7 @@ macro(earshot_bench name)
   target_link_libraries(bench_${name} PRIVATE ${BENCH_LIBRARIES} bench_harness)
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   list(APPEND bench_commands COMMAND bench_${name})
+  add_dependencies(bench-programs bench_${name})
 endmacro()
 
 earshot_bench(calls)

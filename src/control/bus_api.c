@@ -97,10 +97,10 @@ ear_result ear_bus_set_duck_clock(ear_engine *engine, ear_id id, ear_clock clock
 }
 
 static void describe(const ear_engine *engine, const bus *self, ear_bus_info *info) {
+    bus_meter meter = ear_mixer_meter(engine->mixer, self->name.item.slot);
     float final_gain = engine->mix.any_solo && !self->is_soloed ? 0 : 1;
     for (const bus *each = self; each; each = each->parent)
         final_gain = min_float(final_gain * each->target.gain, MAX_GAIN);
-    bus_meter meter = ear_mixer_meter(engine->mixer, self->name.item.slot);
     *info = (ear_bus_info){.id = self->name.id,
                            .parent = self->parent ? self->parent->name.id : 0,
                            .volume_db = (float)self->volume_db.value,

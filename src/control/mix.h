@@ -156,5 +156,5 @@ void ear_property_move(ear_engine *engine, effect_property *self, float target, 
 
 bool ear_states_prepare(ear_engine *engine, const edition *next);
 void ear_states_adopt(ear_engine *engine);
-void ear_state_enter(ear_engine *engine, const named *state, float seconds);
+void ear_state_enter(ear_engine *engine, const named *name, float seconds);
 void ear_state_leave(ear_engine *engine, state_group *group, float seconds);

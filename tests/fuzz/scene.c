@@ -44,7 +44,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigne
     if (start == size || new_size > most || random_next(&random) % 4 == 0)
         return LLVMFuzzerMutate(bytes, size, most);
     memmove(bytes + start + length, bytes + end, size - end);
-    memcpy(bytes + start, edge, length); // NOLINT(bugprone-not-null-terminated-result): it is part of a file.
+    memcpy(bytes + start, edge, length);
     return new_size;
 }
 
