@@ -27,6 +27,7 @@ bench: configure
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+	-$(if $(PREFIX)$(DESTDIR),,ldconfig)
 
 package: all
 	cpack --config $(BUILD)/CPackConfig.cmake

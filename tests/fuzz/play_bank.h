@@ -1,4 +1,4 @@
-// What the bank fuzzer does with one input. The tests run its finds through the same code.
+// What the bank fuzzer does with one input. Tests play damaged banks through the same code.
 #pragma once
 
 #include <earshot/base.h>
