@@ -149,7 +149,7 @@ typedef REPORT_OF(gate_view) gate_report;
 typedef REPORT_OF(travel) fader_report;
 
 typedef struct mix_view {
-    uint64_t adopted_commit, adopted_frame;
+    uint64_t adopted_commit;
     uint32_t mixed_voices, latency_frames;
 } mix_view;
 

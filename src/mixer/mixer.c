@@ -114,7 +114,6 @@ static void adopt(mixer *self) {
     for (uint32_t index = 0; index < voices->count; index++)
         ear_voice_adopt(self, (const voice_change *)voices->records + index, self->now);
     self->view.adopted_commit = next->last_commit;
-    self->view.adopted_frame = self->now;
     self->view.latency_frames = next->graph->limiter ? ear_limiter_latency(self->buses.limiter) : 0;
 }
 
@@ -171,7 +170,6 @@ mixer_status ear_mixer_status(const mixer *self) {
     report_read(&self->link.view, &view);
     return (mixer_status){
         .adopted_commit = view.adopted_commit,
-        .adopted_frame = view.adopted_frame,
         .stream_underruns = ear_streams_underruns(self->streams),
         .mixed_voices = view.mixed_voices,
         .streams = ear_streams_in_use(self->streams),

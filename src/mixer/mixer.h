@@ -49,7 +49,7 @@ void ear_mixer_fill_streams(mixer *self);
 uint64_t ear_mixer_clock(const mixer *self);
 
 typedef struct mixer_status {
-    uint64_t adopted_commit, adopted_frame; ///< The newest commit that took effect, and on which frame.
+    uint64_t adopted_commit; ///< The newest commit that took effect.
     uint64_t stream_underruns;
     uint32_t mixed_voices; ///< How many the last call really rendered.
     uint32_t streams;

@@ -193,7 +193,6 @@ TEST(commits_that_the_mixer_missed_are_adopted_as_one_and_lose_no_stop) {
     stand_run(it, FADE);
     assert_int_equal(stand_news(it).ends, 1);
     assert_int_equal(ear_mixer_status(it->mixer).adopted_commit, last + 1);
-    assert_int_equal(ear_mixer_status(it->mixer).adopted_frame, 100);
 }
 
 TEST(ringing_filters_give_way_when_every_voice_is_wanted) {
