@@ -1,4 +1,5 @@
 // earshot init: a working project from a folder of sounds.
+#include "base/memory.h"
 #include "cli.h"
 #include "project/audio_file.h"
 #include "starter.h"
@@ -40,12 +41,22 @@ static void try_clip(init_job *job, const char *path) {
     ear_audio_file_free(&audio);
 }
 
+/// Audio that a designer would otherwise miss in the project, with no word of why.
+static bool is_other_audio(const char *path) {
+    static const char *const extensions[] = {".aac", ".au", ".caf", ".m4a", ".w64", ".wem", ".wma", ".wv"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(extensions); i++)
+        if (ear_names_match(extension, extensions[i]))
+            return true;
+    return false;
+}
+
 static bool find_clips(init_job *job) {
     path_list files = {0};
     if (!ear_match_files(&job->memory, &(folder_cache){0}, job->folder, "**/*", &files))
         return !failure("'%s' holds too many files to search; name the folder that has the sounds", job->given);
     for (uint32_t i = 0; i < files.count; i++) {
-        if (ear_has_audio_extension(files.paths[i]))
+        if (ear_has_audio_extension(files.paths[i]) || is_other_audio(files.paths[i]))
             try_clip(job, files.paths[i]);
         progress_show("Reading", (i + 1.0) / files.count);
     }

@@ -3,15 +3,22 @@
 #include "bank/layout.h"
 #include "yaml/quote.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { STREAM_FROM_SECONDS = 30, MAX_STEM = 200 };
+enum { STREAM_FROM_SECONDS = 30, MAX_STEM = 200, MAX_NUMBERS_A_TAKE = 10, MAX_LETTERS_A_TAKE = 3 };
+
+typedef struct variation {
+    uint64_t number; ///< From 0 for the letter a.
+    bool lettered;
+} variation;
 
 /// The clips that one event plays: one, or the variations of one sound.
 typedef struct clip_group {
     uint32_t *members;
     uint32_t count;
     const char *stem; ///< What the variations' names share.
+    uint64_t lowest, highest, last_letter;
     const char *name, *bus;
 } clip_group;
 
@@ -38,8 +45,8 @@ static char *stem_of(reader *memory, const char *path) {
     return ear_reader_copy(memory, name, (size_t)(strrchr(name, '.') - name));
 }
 
-/// Cuts off what numbers a variation, as in step_01, step1, jump_a and "hit (2)".
-static void cut_variation(char *stem) {
+/// Cuts off what numbers a variation, as in step_01, step1, jump_a and "hit (2)", and gives it. A bare name is 1.
+static variation cut_variation(char *stem) {
     size_t whole = strlen(stem), end = whole - (stem[whole - 1] == ')'), length = end;
     while (length && ascii_is_digit(stem[length - 1]))
         length--;
@@ -47,10 +54,19 @@ static void cut_variation(char *stem) {
                     ascii_lower(stem[end - 1]) <= 'z';
     length -= lettered;
     if (length == end)
-        return;
+        return (variation){1, false};
+    variation found = {lettered ? (uint64_t)(ascii_lower(stem[length]) - 'a') : strtoull(stem + length, NULL, 10),
+                       lettered};
     while (length && (is_separator(stem[length - 1]) || stem[length - 1] == '('))
         length--;
     stem[length] = 0;
+    return found;
+}
+
+/// Variations count up, perhaps with takes left out. engine_2000 and engine_4000, or wind_l and wind_r, are not such.
+static bool counts_up(const clip_group *group) {
+    return group->highest - group->lowest < (uint64_t)MAX_NUMBERS_A_TAKE * group->count &&
+           group->last_letter < (uint64_t)MAX_LETTERS_A_TAKE * group->count;
 }
 
 /// A valid name that is easy to type, from the last `length` bytes of `text` or as many as a name may have.
@@ -59,8 +75,17 @@ static const char *tidy_name(reader *memory, const char *text, size_t length) {
     while ((*start & 0xc0) == 0x80)
         start++;
     char *name = ear_reader_copy(memory, start, (size_t)(text + length - start));
-    for (char *c = name; (c = strpbrk(c, ". /"));)
-        *c = '_';
+    char *end = name;
+    for (const char *rest = name; *rest;) {
+        uint32_t code = 0;
+        size_t size = ear_utf8_decode(rest, &code);
+        if (strchr(". /", *rest) || ear_is_invisible(code))
+            *end++ = '_';
+        else
+            end = (char *)memmove(end, rest, size) + size;
+        rest += size ? size : 1;
+    }
+    *end = 0;
     return *name ? name : "sound";
 }
 
@@ -76,10 +101,10 @@ static const char *claim_name(starter *self, id_map *taken, const char *folder, 
     return claimed;
 }
 
-/// The bus for a clip's folder, or NULL for the master. Folders deeper than buses may nest share one.
-static const char *bus_for(starter *self, const char *path) {
+/// The bus for a clip's folder, or NULL for the master. Folders below `max_depth` share one.
+static const char *bus_for(starter *self, const char *path, int max_depth) {
     const char *parent = NULL, *name = path;
-    for (int depth = 1; depth < BANK_MAX_DEPTH && strchr(name, '/'); depth++) {
+    for (int depth = 1; depth <= max_depth && strchr(name, '/'); depth++) {
         size_t length = strcspn(name, "/"), above = (size_t)(name - path);
         ear_id folder = ear_exact_id(ear_reader_copy(self->memory, path, above + length));
         uint32_t *index = ear_id_map_slot(self->memory, &self->buses_by_folder, folder);
@@ -94,28 +119,72 @@ static const char *bus_for(starter *self, const char *path) {
     return parent;
 }
 
+static clip_group *new_group(starter *self) {
+    clip_group *group = READER_APPEND(self->memory, self->groups, self->group_count);
+    *group = (clip_group){.lowest = UINT64_MAX};
+    return group;
+}
+
 static void add_to_group(starter *self, uint32_t clip) {
     const char *path = self->clips[clip].path;
     char *stem = stem_of(self->memory, path);
-    cut_variation(stem);
+    variation take = cut_variation(stem);
     ear_id key = ear_exact_id(ear_reader_copy(self->memory, path, ear_folder_length(path))) * 3 + ear_id_of(stem);
     uint32_t *index = ear_id_map_slot(self->memory, &self->groups_by_stem, key);
     if (*index == ID_MAP_NONE) {
         *index = self->group_count;
-        *(clip_group *)READER_APPEND(self->memory, self->groups, self->group_count) =
-            (clip_group){.stem = stem, .bus = bus_for(self, path)};
+        new_group(self)->stem = stem;
     }
     clip_group *group = &self->groups[*index];
     *(uint32_t *)READER_APPEND(self->memory, group->members, group->count) = clip;
+    uint64_t number = take.lettered ? 1 : take.number;
+    group->lowest = number < group->lowest ? number : group->lowest;
+    group->highest = number > group->highest ? number : group->highest;
+    if (take.lettered && take.number > group->last_letter)
+        group->last_letter = take.number;
+}
+
+static void split_false_groups(starter *self) {
+    const clip_group *found = self->groups;
+    uint32_t count = self->group_count;
+    self->groups = NULL;
+    self->group_count = 0;
+    for (const clip_group *group = found; group < found + count; group++) {
+        if (counts_up(group))
+            *new_group(self) = *group;
+        else
+            for (uint32_t i = 0; i < group->count; i++)
+                *new_group(self) = (clip_group){&group->members[i], 1};
+    }
 }
 
 static void name_event(starter *self, clip_group *group) {
     const char *path = self->clips[group->members[0]].path;
+    group->bus = bus_for(self, path, BANK_MAX_DEPTH - 1);
     // A number alone says nothing, so steps/1.wav and steps/2.wav are "steps".
     const char *stem = group->count == 1             ? stem_of(self->memory, path)
                        : *group->stem || !group->bus ? group->stem
                                                      : group->bus;
     group->name = claim_name(self, &self->event_names, path, ear_folder_length(path), stem);
+}
+
+/// From the top down, since a deeper folder or sound can take its parent's name as well, and the top ones cannot.
+static void name_all(starter *self) {
+    for (int depth = 0; depth < BANK_MAX_DEPTH; depth++) {
+        for (uint32_t i = 0; i < self->group_count; i++) {
+            clip_group *group = &self->groups[i];
+            if (group->name)
+                continue;
+            const char *path = self->clips[group->members[0]].path;
+            int folder_count = 0;
+            for (const char *c = path; *c; c++)
+                folder_count += *c == '/';
+            if (folder_count == depth || depth == BANK_MAX_DEPTH - 1)
+                name_event(self, group);
+            else
+                bus_for(self, path, depth);
+        }
+    }
 }
 
 static void write_piece(void *stream, const char *bytes, size_t size) {
@@ -166,6 +235,8 @@ uint32_t write_starter(reader *memory, const starter_clip *clips, uint32_t count
     claim_name(&self, &self.bus_names, "", 0, "master");
     for (uint32_t i = 0; i < count; i++)
         add_to_group(&self, i);
+    split_false_groups(&self);
+    name_all(&self);
     (void)fputs("# An Earshot project. Paths are relative to this file.\n"
                 "#\n"
                 "#   earshot live earshot.yaml                 audition and mix it in a browser\n"
@@ -187,10 +258,8 @@ uint32_t write_starter(reader *memory, const starter_clip *clips, uint32_t count
                 "#   max_instances: 4\n"
                 "events:\n",
                 stream);
-    for (uint32_t i = 0; i < self.group_count; i++) {
-        name_event(&self, &self.groups[i]);
+    for (uint32_t i = 0; i < self.group_count; i++)
         write_event(&self, &self.groups[i]);
-    }
     *example = self.group_count ? self.groups[0].name : NULL;
     return self.group_count;
 }

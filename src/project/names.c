@@ -45,6 +45,17 @@ const yaml_node *ear_make_name(compiler *self, const char *text, const yaml_node
     return name;
 }
 
+/// Such a name would look like one that the game posts, and have another id.
+static bool has_invisible_end(const yaml_node *name) {
+    const char *last = name->text + name->count - 1;
+    while (last > name->text && (*last & 0xc0) == 0x80)
+        last--;
+    uint32_t first_code = 0, last_code = 0;
+    ear_utf8_decode(name->text, &first_code);
+    ear_utf8_decode(last, &last_code);
+    return ear_is_invisible(first_code) || ear_is_invisible(last_code);
+}
+
 bool ear_check_name(compiler *self, const yaml_node *name, const char *what) {
     const char *fault = NULL;
     if (!name->count)
@@ -53,6 +64,8 @@ bool ear_check_name(compiler *self, const yaml_node *name, const char *what) {
         fault = ear_reader_format(self->reader, "the limit is %d bytes", PROJECT_MAX_NAME);
     else if (strchr(name->text, '.'))
         fault = "a name has no dot";
+    else if (has_invisible_end(name))
+        fault = "it starts or ends with an invisible character, such as a no-break space";
     else if (ear_names_match(name->text, "all"))
         fault = "it is reserved";
     return !fault || ear_reader_error(self->reader, name, "%s cannot name %s: %s",

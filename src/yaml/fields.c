@@ -97,10 +97,8 @@ static const field *refuse_key(reader *self, const yaml_node *key, const char *w
             ear_suggestion_offer(self, &search, keys[count++] = row->key);
         meant = search.best == row->key ? row : meant;
     }
-    const char *hint = ear_suggestion_text(self, &search);
-    if (strchr(key->text, ':'))
-        hint = "; put a space after the colon";
-    else if (!meant && count && count <= MAX_LISTED_KEYS)
+    const char *hint = ear_key_suggestion_text(self, &search);
+    if (!*hint && count && count <= MAX_LISTED_KEYS)
         hint = ear_reader_format(self, "; it takes %s", ear_join_words(self, keys));
     ear_reader_error(self, key, "unknown key %s in %s%s", found, what, hint);
     return meant;

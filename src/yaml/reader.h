@@ -123,3 +123,9 @@ bool ear_reader_can_suggest(const reader *self);
 
 /// "; did you mean 'NAME'?", or "".
 const char *ear_suggestion_text(reader *self, const suggestion *search);
+
+/// The same for a key, which may be a whole `key:value` with no space.
+const char *ear_key_suggestion_text(reader *self, const suggestion *search);
+
+/// Whether a character looks like a space or like nothing, as those that come with pasted text do.
+bool ear_is_invisible(uint32_t code);

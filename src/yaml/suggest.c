@@ -90,13 +90,36 @@ void ear_suggestion_offer(reader *self, suggestion *search, const char *name) {
     }
 }
 
+bool ear_is_invisible(uint32_t code) {
+    return code == 0xa0 || code == 0x200b || code == 0x200e || code == 0x200f || (code >= 0x202a && code <= 0x202f) ||
+           code == 0x2060 || code == 0x3000 || code == 0xfeff;
+}
+
+/// Without this, a name that is refused could look just like the one that is suggested.
+static const char *invisible_hint(reader *self, const char *text) {
+    for (size_t length; *text; text += length ? length : 1) {
+        uint32_t code = 0;
+        length = ear_utf8_decode(text, &code);
+        if (ear_is_invisible(code))
+            return ear_reader_format(self, "; it has an invisible character, U+%04X", (unsigned)code);
+    }
+    return "";
+}
+
 const char *ear_suggestion_text(reader *self, const suggestion *search) {
+    const char *invisible = invisible_hint(self, search->typed);
     if (!search->best)
-        return "";
-    return ear_reader_format(self, "; did you mean '%s'%s?", search->best,
+        return invisible;
+    return ear_reader_format(self, "%s; did you mean '%s'%s?", invisible, search->best,
                              only_accents_differ(search->typed, search->best)
                                  ? ", whose accents are other Unicode characters (NFC against NFD)"
                                  : "");
+}
+
+const char *ear_key_suggestion_text(reader *self, const suggestion *search) {
+    return strchr(search->typed, ':')
+               ? ear_reader_format(self, "%s; put a space after the colon", invisible_hint(self, search->typed))
+               : ear_suggestion_text(self, search);
 }
 
 /// The entry of a folder that is nearest to `name`, or NULL.

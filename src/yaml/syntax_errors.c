@@ -15,7 +15,9 @@ static void explain_encoding(reader *self, const yaml_file *file, const yaml_par
         at.line += newline;
         at.column = newline ? 1 : at.column + ((file->bytes[i] & 0xc0) != 0x80);
     }
-    if (starts_with(parser->problem, "control"))
+    if (!file->utf16 && memchr(file->bytes, 0, file->size))
+        ear_reader_error(self, &(yaml_node){.file = file}, "this is binary data, not YAML in UTF-8");
+    else if (starts_with(parser->problem, "control"))
         ear_reader_error(self, &at, "a control character (0x%02x): this is not a UTF-8 text file",
                          (unsigned)parser->problem_value);
     else

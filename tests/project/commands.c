@@ -156,6 +156,22 @@ TEST(the_stored_schema_is_current) {
         fail_msg("%s", "run: earshot schema > docs/earshot.schema.json");
 }
 
+TEST(init_groups_only_what_counts_up_and_names_from_the_top_down) {
+    static const char *const paths[] = {"engine_2000.wav", "engine_4000.wav", "wind_L.wav",
+                                        "wind_R.wav",      "take_03.wav",     "take_17.wav",
+                                        "a/sfx/hit.wav",   "sfx/hit.wav",     "pasted\xc2\xa0.wav"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        write_tone(paths[i], (tone_options){.frame_count = 10});
+    write_text("memo.m4a", "....ftypM4A ....................");
+    assert_int_equal(shell(EARSHOT "init ."), 0);
+    assert_contains(said, "memo.m4a: warning: left out: it is not a WAV");
+    assert_int_equal(compile_file("earshot.yaml"), EAR_OK);
+    assert_true(clip_count_of("engine_2000") == 1 && clip_count_of("wind_r") == 1 && clip_count_of("take") == 2);
+    assert_int_equal(action_of("hit", 0)->bus, index_of(NAME_BUS, "sfx"));
+    assert_int_equal(action_of("a_sfx_hit", 0)->bus, index_of(NAME_BUS, "a_sfx"));
+    assert_int_equal(clip_count_of("pasted_"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_OWN_FOLDER(build_gives_the_same_bytes_from_any_folder_and_a_load_opens_them_by_any_name),
@@ -168,6 +184,7 @@ int main(void) {
         IN_OWN_FOLDER(init_groups_variations_and_gives_each_subfolder_a_bus),
         IN_OWN_FOLDER(init_leaves_out_what_cannot_be_read_and_never_overwrites),
         IN_OWN_FOLDER(the_stored_schema_is_current),
+        IN_OWN_FOLDER(init_groups_only_what_counts_up_and_names_from_the_top_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

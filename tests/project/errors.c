@@ -143,6 +143,12 @@ TEST(a_failed_load_gives_no_bank_and_says_why) {
     assert_int_equal(ear_project_load(NULL, NULL, &bank), EAR_INVALID);
 }
 
+TEST(a_name_with_an_invisible_end_is_refused) {
+    assert_contains(errors_of("events: {door\xc2\xa0: }"), "ends with an invisible character");
+    assert_contains(errors_of("buses: {\xe2\x80\x8bmusic: }"), "ends with an invisible character");
+    compile("events: {la\xc2\xa0nuit: }");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_OWN_FOLDER(an_unknown_name_key_or_file_suggests_the_nearest),
@@ -155,6 +161,7 @@ int main(void) {
         IN_OWN_FOLDER(a_mistake_that_aliases_repeat_is_reported_once),
         IN_OWN_FOLDER(a_newer_format_is_refused_by_name_and_nothing_else_is_said),
         IN_OWN_FOLDER(a_failed_load_gives_no_bank_and_says_why),
+        IN_OWN_FOLDER(a_name_with_an_invisible_end_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
