@@ -1,5 +1,5 @@
 // earshot check: a project's errors, and advice on it.
-#include "cli.h"
+#include "files.h"
 #include "project/advice.h"
 
 #include <jansson.h>
@@ -43,7 +43,7 @@ static void print_summary(const project *source, ear_result result, size_t warni
 }
 
 static int run_check(const arguments *given) {
-    const char *path = given->operands[0];
+    const char *path = project_operand(given);
     if (ear_path_is_bank(path))
         return failure("'%s' is a bank; check takes the project that it was built from", path);
     project source;

@@ -79,7 +79,3 @@ void progress_clear(void);
 
 /// Writes to standard error, and keeps messages clear of the bar.
 extern const ear_logger terminal_logger;
-
-/// Whether two paths lead to one file, which need not exist yet.
-bool same_file(const char *a, const char *b);
-bool is_standard_output(const char *path);

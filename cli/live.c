@@ -1,16 +1,11 @@
 // earshot live: a project or a scene through the sound card, with the live page on it.
 #include "base/thread.h"
-#include "cli.h"
+#include "files.h"
+#include "scene/open.h"
 
 #include <earshot/device.h>
 #include <earshot/earshot.h>
 #include <earshot/live.h>
-#include <earshot/project.h>
-#include <earshot/scene.h>
-
-#include <limits.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #define UPDATE_SECONDS (1.0 / 60)
 
@@ -26,7 +21,8 @@ typedef struct stage {
 static bool open_stage(stage *self, const char *path, ear_simd simd) {
     ear_engine_config config = {.logger = terminal_logger, .simd = simd};
     if (ear_is_scene(path)) {
-        if (ear_scene_open(path, &(ear_scene_options){.config = config}, &self->scene) != EAR_OK)
+        if (ear_scene_open_with(path, &(ear_scene_options){.config = config}, (scene_loader){load_project},
+                                &self->scene) != EAR_OK)
             return false;
         ear_scene_info info;
         ear_scene_get(self->scene, &info);
@@ -35,7 +31,7 @@ static bool open_stage(stage *self, const char *path, ear_simd simd) {
         return true;
     }
     self->project = path;
-    if (ear_project_load(path, &(ear_bank_options){.logger = terminal_logger}, &config.bank) != EAR_OK)
+    if (load_project(NULL, path, &(ear_bank_options){.logger = terminal_logger}, &config.bank) != EAR_OK)
         return false;
     ear_result result = ear_engine_create(&config, &self->engine);
     ear_bank_close(config.bank);
@@ -81,11 +77,8 @@ static int run(const arguments *given) {
     uint32_t port = 0;
     if (!option_number(given, OPTION_PORT, 0, UINT16_MAX, &port))
         return EXIT_USAGE;
-    // A folder stands for the project that `earshot init` made in it.
-    char inside[PATH_MAX];
-    (void)snprintf(inside, sizeof inside, "%s/earshot.yaml", given->operands[0]);
     stage self = {.playing = true};
-    if (!open_stage(&self, access(inside, F_OK) == 0 ? inside : given->operands[0], given->simd))
+    if (!open_stage(&self, project_operand(given), given->simd))
         return EXIT_FAILURE;
 
     ear_live_options options = {
@@ -115,7 +108,7 @@ const command live_command = {
     .usage = "PROJECT|SCENE",
     .summary = "Mix, profile and audition in a browser",
     .details = "Prints the page's address, and runs until Ctrl-C. A scene plays over and over.\n"
-               "Saving a project file or a clip reloads it. A folder stands for its earshot.yaml.\n",
+               "Saving a project file or a clip reloads it.\n",
     .min_operands = 1,
     .max_operands = 1,
     .options = {[OPTION_PORT] = {"port", 'p', "NUMBER", "The port on 127.0.0.1 [any free one]"}},

@@ -23,7 +23,9 @@ static void print_commands(FILE *stream) {
     (void)fputs("Usage: earshot COMMAND [ARGUMENTS]\n\nCommands:\n", stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         (void)fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
-    (void)fputs("\n'earshot COMMAND --help' describes one. 'earshot --version' prints the version.\n", stream);
+    (void)fputs("\nA folder given as a PROJECT stands for its earshot.yaml.\n"
+                "'earshot COMMAND --help' describes a command. 'earshot --version' prints the version.\n",
+                stream);
 }
 
 static int dispatch(int word_count, char **words) {

@@ -3,11 +3,9 @@
 #include "cli.h"
 
 #include <getopt.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 // What getopt_long() returns for row 0 of a command's options, if it has no letter.
 enum { FIRST_ROW_CODE = 256 };
@@ -114,9 +112,13 @@ int run_command(const command *self, int word_count, char **words) {
             return usage_error(self, "there is no option '-%c'", optopt);
         if (code == '?')
             return usage_error(self, "there is no option '%s'", words[optind - 1]);
-        for (int row = 0; row < option_count; row++)
-            if (code == code_of(self, row))
-                given.options[row] = optarg ? optarg : "";
+        int row = 0;
+        while (code != code_of(self, row))
+            row++;
+        // An unset variable in a script gives an empty value, or with no quotes the next option as the value.
+        if (self->options[row].value && (!*optarg || (optarg == words[optind - 1] && strncmp(optarg, "--", 2) == 0)))
+            return usage_error(self, "--%s needs a value", self->options[row].name);
+        given.options[row] = self->options[row].value ? optarg : "";
     }
     given.operands = words + optind;
     given.operand_count = word_count - optind;
@@ -124,27 +126,8 @@ int run_command(const command *self, int word_count, char **words) {
         return usage_error(self, "an argument is missing");
     if (given.operand_count > self->max_operands)
         return usage_error(self, "'%s' is one argument too many", given.operands[self->max_operands]);
+    for (int i = 0; i < given.operand_count; i++)
+        if (!*given.operands[i])
+            return usage_error(self, "an argument is empty");
     return read_simd(&given.simd) ? self->run(&given) : EXIT_USAGE;
-}
-
-static bool same_inode(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-/// Copies a path's folder, and returns the name after it.
-static const char *split_path(const char *path, char folder[PATH_MAX]) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    (void)snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
-    return name;
-}
-
-bool same_file(const char *a, const char *b) {
-    char first[PATH_MAX], second[PATH_MAX];
-    return same_inode(a, b) || (strcmp(split_path(a, first), split_path(b, second)) == 0 && same_inode(first, second));
-}
-
-bool is_standard_output(const char *path) {
-    return same_file(path, "/dev/stdout");
 }

@@ -4,7 +4,7 @@
 // what would be rendered, to the sample.
 #include "base/thread.h"
 #include "base/units.h"
-#include "cli.h"
+#include "files.h"
 #include "scene/reading.h"
 
 #include <earshot/definitions.h>
@@ -129,12 +129,11 @@ static int play(playing *self, const arguments *given) {
     return EXIT_SUCCESS;
 }
 
-static int report_unknown_event(ear_engine *engine, const char *project, const char *name) {
+static int report_unknown_event(ear_engine *engine, const char *path, const char *name) {
     reader memory = {0};
     suggestion search = {.typed = name};
     ear_offer_names(&memory, engine, EAR_KIND_EVENT, &search);
-    ear_log(&terminal_logger, EAR_LOG_ERROR, project, "unknown event '%s'%s", name,
-            ear_suggestion_text(&memory, &search));
+    ear_log(&terminal_logger, EAR_LOG_ERROR, path, "unknown event '%s'%s", name, ear_suggestion_text(&memory, &search));
     ear_reader_clear(&memory);
     return EXIT_FAILURE;
 }
@@ -143,7 +142,7 @@ static int play_event(playing *self, const arguments *given) {
     const char *name = given->operands[1];
     ear_id event = ear_id_of(name);
     if (!ear_name(self->engine, EAR_KIND_EVENT, event))
-        return report_unknown_event(self->engine, given->operands[0], name);
+        return report_unknown_event(self->engine, project_operand(given), name);
     ear_duration estimate = {0};
     ear_event_estimate(self->engine, event, NULL, &estimate);
     if (estimate.loops)
@@ -167,13 +166,13 @@ static bool is_project(const char *path) {
 
 static int run(const arguments *given) {
     static playing self;
-    const char *path = given->operands[0];
+    const char *path = project_operand(given);
     ear_scene_options options = {.config = {.logger = terminal_logger, .simd = given->simd, .offline = true}};
     if (!option_format(given, RATE, CHANNELS, &options.config))
         return EXIT_USAGE;
     int status = EXIT_FAILURE;
     if (given->operand_count == 1) {
-        if (ear_scene_open(path, &options, &self.scene) != EAR_OK)
+        if (ear_scene_open_with(path, &options, (scene_loader){load_project}, &self.scene) != EAR_OK)
             return is_project(path) ? usage_error(given->command, "name the event of '%s' to play", path)
                                     : EXIT_FAILURE;
         ear_scene_info info;
@@ -184,7 +183,8 @@ static int run(const arguments *given) {
         ear_scene_close(self.scene);
     } else if (ear_is_scene(path)) {
         return usage_error(given->command, "'%s' is a scene, which takes no event", path);
-    } else if (ear_project_load(path, &(ear_bank_options){.logger = terminal_logger}, &options.config.bank) == EAR_OK) {
+    } else if (load_project(NULL, path, &(ear_bank_options){.logger = terminal_logger}, &options.config.bank) ==
+               EAR_OK) {
         if (ear_engine_create(&options.config, &self.engine) == EAR_OK)
             status = play_event(&self, given);
         ear_engine_destroy(self.engine);

@@ -1,15 +1,11 @@
 // earshot render: a scene to an audio file.
-#include "audio_file.h"
+#include "audio_writer.h"
 #include "base/units.h"
-#include "cli.h"
+#include "files.h"
 #include "plot.h"
+#include "scene/open.h"
 #include "summary.h"
 #include "trace.h"
-
-#include <earshot/scene.h>
-
-#include <limits.h>
-#include <unistd.h>
 
 /// The first three are files to write.
 enum { OUTPUT, TRACE, PLOT, FILE_COUNT, RATE = FILE_COUNT, CHANNELS, BLOCK };
@@ -17,7 +13,7 @@ enum { OUTPUT, TRACE, PLOT, FILE_COUNT, RATE = FILE_COUNT, CHANNELS, BLOCK };
 enum { BUFFER_FRAMES = 4096, DEFAULT_BLOCK = 256, MAX_BLOCK = 1 << 20 };
 
 typedef struct rendering {
-    const char *scene_path, *paths[FILE_COUNT];
+    const char *scene_path;
     int format;
     uint32_t block_frames;
     ear_scene *scene;
@@ -25,67 +21,37 @@ typedef struct rendering {
     ear_engine_info engine_info;
     uint64_t frame_count;
 
-    output_file files[FILE_COUNT];
-    audio_file audio;
+    output_set outputs;
+    audio_writer audio;
     summary summary;
     trace_log trace;
     plot *plot;
 } rendering;
 
 static bool read_options(rendering *self, const arguments *given, ear_engine_config *config) {
-    for (int i = 0; i < FILE_COUNT; i++)
-        self->paths[i] = given->options[i] && strcmp(given->options[i], "-") == 0 ? "/dev/stdout" : given->options[i];
-    if (!self->paths[OUTPUT])
-        return !usage_error(given->command, "name the file to write with -o");
-    self->format = audio_format_of(self->paths[OUTPUT]);
+    if (!outputs_choose(&self->outputs, given, FILE_COUNT))
+        return false;
+    self->format = audio_format_of(self->outputs.paths[OUTPUT]);
     if (!self->format)
-        return !usage_error(given->command, "'%s' must end in .wav, .flac or .ogg", self->paths[OUTPUT]);
-    for (int i = 0; i < FILE_COUNT; i++)
-        for (int j = 0; j < i; j++)
-            if (self->paths[i] && self->paths[j] && same_file(self->paths[i], self->paths[j]) &&
-                !same_file(self->paths[i], "/dev/null"))
-                return !usage_error(given->command, "--%s and --%s both name '%s'", given->command->options[j].name,
-                                    given->command->options[i].name, self->paths[i]);
+        return !usage_error(given->command, "'%s' must end in .wav, .flac or .ogg", self->outputs.paths[OUTPUT]);
     return option_format(given, RATE, CHANNELS, config) &&
            option_number(given, BLOCK, 1, MAX_BLOCK, &self->block_frames);
 }
 
-/// Whether a path leads to the scene, its project or one of the project's clips.
-static bool is_input(const rendering *self, const char *path) {
-    const char *project = self->scene_info.project, *slash = strrchr(project, '/');
-    bool found = same_file(path, self->scene_path) || same_file(path, project);
-    ear_engine *engine = self->scene_info.engine;
-    uint32_t count = ear_list(engine, EAR_KIND_CLIP, NULL, 0);
-    ear_id *clips = calloc(count + 1, sizeof *clips);
-    ear_list(engine, EAR_KIND_CLIP, clips, clips ? count : 0);
-    for (uint32_t i = 0; clips && i < count && !found; i++) {
-        const char *name = ear_name(engine, EAR_KIND_CLIP, clips[i]);
-        char clip[PATH_MAX];
-        (void)snprintf(clip, sizeof clip, "%.*s%s", slash && *name != '/' ? (int)(slash + 1 - project) : 0, project,
-                       name);
-        found = same_file(path, clip);
-    }
-    free(clips);
-    return found;
-}
-
 static bool open_outputs(rendering *self) {
-    for (int i = 0; i < FILE_COUNT; i++) {
-        if (!self->paths[i])
-            continue;
-        if (access(self->paths[i], F_OK) == 0 && is_input(self, self->paths[i]))
-            return !failure("'%s' is one of the scene's own files, so it is not replaced", self->paths[i]);
-        if (!ear_output_open(&self->files[i], self->paths[i], &terminal_logger))
-            return false;
-    }
+    outputs_guard(&self->outputs, self->scene_path, TOUCHED_YAML);
+    if (!outputs_open(&self->outputs))
+        return false;
     ear_engine *engine = self->scene_info.engine;
     uint32_t rate = self->engine_info.sample_rate, channels = self->engine_info.channel_count;
-    if (self->paths[PLOT])
+    if (self->outputs.paths[PLOT])
         self->plot = plot_create(engine, self->scene_info.duration);
-    if ((self->paths[PLOT] && !self->plot) || !summary_open(&self->summary, rate, channels) ||
-        (self->paths[TRACE] && trace_log_open(&self->trace, engine, self->files[TRACE].stream) != EAR_OK))
+    if ((self->outputs.paths[PLOT] && !self->plot) || !summary_open(&self->summary, rate, channels) ||
+        (self->outputs.paths[TRACE] &&
+         trace_log_open(&self->trace, engine, self->outputs.files[TRACE].stream) != EAR_OK))
         return !failure("out of memory");
-    return audio_file_open(&self->audio, &self->files[OUTPUT], self->format, rate, channels, self->frame_count);
+    return audio_writer_open(&self->audio, &self->outputs.files[OUTPUT], self->format, rate, channels,
+                             self->frame_count);
 }
 
 static bool mix_all(rendering *self) {
@@ -107,14 +73,14 @@ static bool mix_all(rendering *self) {
         }
         float *kept = samples + (size_t)skipped * channels;
         summary_add_samples(&self->summary, kept, filled - skipped);
-        if (!audio_file_write(&self->audio, kept, filled - skipped))
+        if (!audio_writer_write(&self->audio, kept, filled - skipped))
             return false;
-        if (self->paths[TRACE] && ferror(self->files[TRACE].stream))
-            return ear_output_sync(&self->files[TRACE]);
+        if (self->outputs.paths[TRACE] && ferror(self->outputs.files[TRACE].stream))
+            return ear_output_sync(&self->outputs.files[TRACE]);
         progress_show("Rendering", (double)mixed / (double)end);
     }
     progress_clear();
-    return audio_file_finish(&self->audio);
+    return audio_writer_finish(&self->audio);
 }
 
 static bool finish(rendering *self) {
@@ -123,21 +89,16 @@ static bool finish(rendering *self) {
     if (self->trace.out_of_memory || (self->plot && self->plot->out_of_memory))
         return !failure("out of memory");
     if (self->plot)
-        plot_draw(self->plot, self->files[PLOT].stream, self->scene_path, figures);
-    // All are on the disk before any takes its name, so that a full disk leaves none.
+        plot_draw(self->plot, self->outputs.files[PLOT].stream, self->scene_path, figures);
+    if (!outputs_commit(&self->outputs))
+        return false;
     FILE *report = stdout;
-    for (int i = 0; i < FILE_COUNT; i++) {
-        if (self->paths[i] && !ear_output_sync(&self->files[i]))
-            return false;
-        report = self->paths[i] && is_standard_output(self->paths[i]) ? stderr : report;
-    }
     for (int i = 0; i < FILE_COUNT; i++)
-        if (self->paths[i] && !ear_output_commit(&self->files[i]))
-            return false;
+        report = self->outputs.paths[i] && is_standard_output(self->outputs.paths[i]) ? stderr : report;
     if (self->summary.peak > 1 && (self->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC)
-        ear_log(&terminal_logger, EAR_LOG_WARNING, self->paths[OUTPUT],
+        ear_log(&terminal_logger, EAR_LOG_WARNING, self->outputs.paths[OUTPUT],
                 "the mix passes full scale, and FLAC clips it; turn the limiter on, or write a .wav");
-    (void)fprintf(report, "%s: %s\n", self->paths[OUTPUT], figures);
+    (void)fprintf(report, "%s: %s\n", self->outputs.paths[OUTPUT], figures);
     return true;
 }
 
@@ -146,7 +107,8 @@ static int run(const arguments *given) {
     ear_scene_options options = {.config = {.logger = terminal_logger, .simd = given->simd, .offline = true}};
     if (!read_options(&self, given, &options.config))
         return EXIT_USAGE;
-    if (ear_scene_open(self.scene_path, &options, &self.scene) != EAR_OK)
+    if (ear_scene_open_with(self.scene_path, &options, (scene_loader){load_project, &self.outputs}, &self.scene) !=
+        EAR_OK)
         return EXIT_FAILURE;
     ear_scene_get(self.scene, &self.scene_info);
     ear_engine_get(self.scene_info.engine, &self.engine_info);
@@ -159,9 +121,8 @@ static int run(const arguments *given) {
     plot_destroy(self.plot);
     trace_log_close(&self.trace);
     summary_close(&self.summary);
-    audio_file_close(&self.audio);
-    for (int i = 0; i < FILE_COUNT; i++)
-        ear_output_discard(&self.files[i]);
+    audio_writer_close(&self.audio);
+    outputs_close(&self.outputs);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

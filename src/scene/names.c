@@ -178,7 +178,8 @@ ear_bank *ear_scene_load_project(scene_reading *self, const yaml_node *node, con
         ear_reader_error(self->yaml, node, "cannot open the project '%s': %s%s", path, cause,
                          ear_suggest_file(self->yaml, path));
     } else {
-        ear_result result = ear_project_load(path, &self->bank_options, &bank);
+        ear_result result = self->loader.load ? self->loader.load(self->loader.user, path, &self->bank_options, &bank)
+                                              : ear_project_load(path, &self->bank_options, &bank);
         self->failure = self->failure == EAR_OK ? result : self->failure;
     }
     return bank;

@@ -58,6 +58,11 @@ static void log_with_names(void *user, ear_log_level level, const char *message)
 }
 
 ear_result ear_scene_open(const char *path, const ear_scene_options *options, ear_scene **scene) {
+    return ear_scene_open_with(path, options, (scene_loader){0}, scene);
+}
+
+ear_result ear_scene_open_with(const char *path, const ear_scene_options *options, scene_loader loader,
+                               ear_scene **scene) {
     if (!path || !scene)
         return EAR_INVALID;
     ear_scene_options given = options ? *options : (ear_scene_options){0};
@@ -68,7 +73,7 @@ ear_result ear_scene_open(const char *path, const ear_scene_options *options, ea
         *self = (ear_scene){.logger = given.config.logger, .engine = given.engine, .owns_engine = !given.engine};
         ear_engine_config config = given.config;
         config.logger = (ear_logger){log_with_names, self};
-        result = ear_script_read(&self->script, path, &config, &self->engine);
+        result = ear_script_read(&self->script, path, &config, loader, &self->engine);
     }
     if (result == EAR_OK && !ear_stage_open(&self->stage, &self->script, self->engine))
         result = EAR_OUT_OF_MEMORY;

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { READ_BYTES = 64 << 10 };
@@ -55,10 +56,40 @@ static const char *find_marker(const char *start, const char *end) {
     return NULL;
 }
 
-static bool is_too_large(const scene_file *self) {
+/// 0 for a pipe, which does not tell.
+static off_t size_of(const scene_file *self) {
     struct stat status;
-    return self->bytes_before > SCENE_MAX_BYTES ||
-           (fstat(fileno(self->stream), &status) == 0 && status.st_size > SCENE_MAX_BYTES);
+    return self->stream && fstat(fileno(self->stream), &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+}
+
+/// Parsing the steps of a long scene takes many seconds, so the lines that begin one are counted first. Gives the line
+/// that passes the limit, or 0. Steps in brackets and repeats are left for the parser to count.
+static uint32_t find_excess_step(const scene_file *self) {
+    off_t size = size_of(self);
+    if (size / (off_t)strlen("- x\n") < SCENE_MAX_STEPS || size > SCENE_MAX_BYTES)
+        return 0;
+    char text[1024];
+    uint32_t line = 0, step_count = 0;
+    size_t step_indent = SIZE_MAX;
+    bool in_steps = false;
+    for (bool whole = true, starts = true; step_count <= SCENE_MAX_STEPS && fgets(text, sizeof text, self->stream);
+         starts = whole) {
+        whole = strchr(text, '\n') != NULL;
+        line += starts;
+        size_t indent = strspn(text, " ");
+        if (!starts || strchr("#\r\n", text[indent]))
+            continue;
+        if (text[indent] == '-' && text[indent + 1] == ' ') {
+            step_indent = indent < step_indent ? indent : step_indent;
+            step_count += in_steps && indent == step_indent;
+        } else if (indent == 0) {
+            in_steps = strncasecmp(text, "steps:", strlen("steps:")) == 0;
+            step_indent = SIZE_MAX;
+        } else if (step_indent == SIZE_MAX) {
+            in_steps = false;
+        }
+    }
+    return fseeko(self->stream, 0, SEEK_SET) == 0 && step_count <= SCENE_MAX_STEPS ? 0 : line;
 }
 
 /// Parses the next part, which is all of most files.
@@ -66,7 +97,7 @@ static const yaml_node *parse_part(scene_file *self) {
     if (!self->stream)
         return ear_yaml_read(&self->yaml, self->path, NULL);
     const yaml_node whole = {.file = &(yaml_file){.path = self->path}};
-    if (is_too_large(self)) {
+    if (self->bytes_before > SCENE_MAX_BYTES || size_of(self) > SCENE_MAX_BYTES) {
         ear_reader_error(&self->yaml, &whole, "the file passes the limit of %d MB for a scene", SCENE_MAX_BYTES >> 20);
         return NULL;
     }
@@ -180,6 +211,13 @@ static void declare_names(scene_reading *self, const scene_settings *settings) {
 static void read_part(void *user) {
     loading *self = user;
     scene_reading *reading = &self->reading;
+    bool first = self->file.bytes_before == 0;
+    uint32_t excess = first ? find_excess_step(&self->file) : 0;
+    if (excess) {
+        ear_scene_refuse_steps(
+            reading->yaml, &(yaml_node){.file = &(yaml_file){.path = self->file.path}, .line = excess, .column = 1});
+        return;
+    }
     const yaml_node *root = parse_part(&self->file);
     if (!root)
         return;
@@ -189,7 +227,6 @@ static void read_part(void *user) {
                          "'steps'");
         return;
     }
-    bool first = self->file.bytes_before == 0;
     scene_settings settings = {0};
     ear_fields_read(reading->yaml, root, first ? "a scene" : "a later part of a scene",
                     first ? &first_part : &later_part, 0, &settings);
@@ -216,12 +253,14 @@ static void read_parts(void *user) {
     } while (self->reading.failure == EAR_OK && next_part(&self->file));
 }
 
-ear_result ear_script_read(scene_script *self, const char *path, const ear_engine_config *config, ear_engine **engine) {
+ear_result ear_script_read(scene_script *self, const char *path, const ear_engine_config *config, scene_loader loader,
+                           ear_engine **engine) {
     self->allocator = config->allocator;
     loading work = {
         .reading = {.script = self,
                     .yaml = &work.file.yaml,
                     .engine = *engine,
+                    .loader = loader,
                     .bank_options = {.allocator = config->allocator, .logger = config->logger}},
         .file = {.path = path, .allocator = config->allocator, .stream = fopen(path, "rb")},
         .config = *config,
@@ -230,6 +269,7 @@ ear_result ear_script_read(scene_script *self, const char *path, const ear_engin
         work.reading.failure = EAR_OUT_OF_MEMORY;
     close_file(&work.file);
     *engine = work.reading.engine;
-    ear_script_sort(self);
+    if (work.reading.failure == EAR_OK && !ear_script_finish(self))
+        return EAR_OUT_OF_MEMORY;
     return work.reading.failure;
 }

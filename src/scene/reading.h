@@ -7,6 +7,7 @@ typedef struct scene_reading {
     scene_script *script;
     reader *yaml;       ///< The part of the file being read: its nodes and its errors.
     ear_engine *engine; ///< NULL if the project did not load. Its names then go unchecked.
+    scene_loader loader;
     ear_bank_options bank_options;
     ear_result failure;     ///< The first. Its messages have been logged.
     uint64_t steps_written; ///< With their repeats, and those past the end too.
@@ -44,6 +45,9 @@ bool ear_scene_read_key(scene_reading *self, const verb_key *key, const yaml_nod
 uint64_t ear_scene_seed(uint64_t written);
 
 // steps.c
+
+/// Reports the step that passes the limit on their number.
+void ear_scene_refuse_steps(reader *yaml, const yaml_node *at);
 
 /// Reads a `steps` list, which may be NULL.
 void ear_scene_read_steps(scene_reading *self, const yaml_node *list);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,12 +48,30 @@ static int compare_steps(const void *left, const void *right) {
     return (a->first_word > b->first_word) - (a->first_word < b->first_word);
 }
 
-void ear_script_sort(scene_script *self) {
+bool ear_script_add_steps(scene_script *self, script_repeat step) {
+    int64_t end = llround(self->duration * NANOSECONDS);
+    for (uint32_t i = 0; i < step.count; i++) {
+        int64_t time = llround((step.at + step.every * i) * NANOSECONDS);
+        if (time > end)
+            break;
+        if (!ear_reserve(&self->allocator, (void *)&self->steps, &self->step_capacity, self->step_count + 1,
+                         sizeof *self->steps))
+            return false;
+        self->steps[self->step_count++] = (script_step){time, step.first_word};
+    }
+    return true;
+}
+
+bool ear_script_finish(scene_script *self) {
+    for (uint32_t i = 0; i < self->repeat_count; i++)
+        if (!ear_script_add_steps(self, self->repeats[i]))
+            return false;
     for (uint32_t i = 1; i < self->step_count; i++)
         if (compare_steps(&self->steps[i - 1], &self->steps[i]) > 0) {
             qsort(self->steps, self->step_count, sizeof *self->steps, compare_steps);
-            return;
+            break;
         }
+    return true;
 }
 
 void ear_script_clear(scene_script *self) {

@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "scene/reading.h"
 
-#include <math.h>
 #include <string.h>
 
 static const char *const timing_keys[] = {"at", "every", "count", NULL};
@@ -86,23 +85,17 @@ static void add_call(step *self, const scene_call *call) {
     self->has_call = true;
 }
 
-/// Enters the step at each of its times that the scene reaches.
 static void end_step(step *self, double at, double every, uint64_t count) {
     store_held(self, false);
     scene_reading *reading = self->reading;
     scene_script *script = reading->script;
     if (!self->has_call || reading->yaml->error_count)
         return;
-    int64_t end = llround(script->duration * NANOSECONDS);
-    for (uint64_t i = 0; i < count; i++) {
-        int64_t time = llround((at + every * (double)i) * NANOSECONDS);
-        if (time > end)
-            break;
-        if (!ear_reserve(&script->allocator, (void *)&script->steps, &script->step_capacity, script->step_count + 1,
-                         sizeof *script->steps))
-            ear_reader_out_of_memory(reading->yaml);
-        script->steps[script->step_count++] = (script_step){time, self->first_word};
-    }
+    script_repeat times = {at, every, (uint32_t)count, self->first_word};
+    if (count > 1)
+        *(script_repeat *)READER_APPEND(&script->memory, script->repeats, script->repeat_count) = times;
+    else if (!ear_script_add_steps(script, times))
+        ear_reader_out_of_memory(reading->yaml);
 }
 
 /// The first key that a form needs and the step lacks, or NULL.
@@ -212,7 +205,7 @@ static void report_unused(step *self, const verb_form *verb, const yaml_node *ke
             for (const verb_key *known = form->keys + 1; known->name; known++)
                 ear_suggestion_offer(yaml, &search, known->name);
         ear_reader_error(yaml, key, "unknown key %s beside '%s'%s", ear_yaml_describe(yaml, key), verb_of(verb),
-                         ear_suggestion_text(yaml, &search));
+                         ear_key_suggestion_text(yaml, &search));
     }
 }
 
@@ -246,9 +239,9 @@ static void report_no_verb(step *self) {
             known = known || find_key(form, key->text);
             ear_suggestion_offer(yaml, &search, verb_of(form));
         }
-        if (!known && search.best) {
-            ear_reader_error(yaml, key, "unknown verb %s%s", ear_yaml_describe(yaml, key),
-                             ear_suggestion_text(yaml, &search));
+        const char *hint = known ? "" : ear_key_suggestion_text(yaml, &search);
+        if (*hint) {
+            ear_reader_error(yaml, key, "unknown verb %s%s", ear_yaml_describe(yaml, key), hint);
             return;
         }
     }
@@ -312,6 +305,10 @@ static void read_step(scene_reading *reading, const yaml_node *node) {
     end_step(&self, at, every, count);
 }
 
+void ear_scene_refuse_steps(reader *yaml, const yaml_node *at) {
+    ear_reader_error(yaml, at, "the scene passes the limit of %d steps, repeats included", SCENE_MAX_STEPS);
+}
+
 void ear_scene_read_steps(scene_reading *self, const yaml_node *list) {
     uint32_t count = 0;
     const yaml_node *items = ear_yaml_items(list, &count);
@@ -319,8 +316,7 @@ void ear_scene_read_steps(scene_reading *self, const yaml_node *list) {
     for (uint32_t i = 0; i < count && self->steps_written <= SCENE_MAX_STEPS; i++) {
         self->steps_written += read_count(self->yaml, ear_yaml_get(&items[i], "count"));
         if (self->steps_written > SCENE_MAX_STEPS)
-            ear_reader_error(self->yaml, &items[i], "the scene passes the limit of %d steps, repeats included",
-                             SCENE_MAX_STEPS);
+            ear_scene_refuse_steps(self->yaml, &items[i]);
     }
     for (uint32_t i = 0; i < count; i++)
         read_step(self, &items[i]);
@@ -339,7 +335,7 @@ static step begin_definition(scene_reading *reading, const yaml_entry *definitio
         suggestion search = {.typed = key->text};
         offer_all(yaml, &search, keys);
         ear_reader_error(yaml, key, "unknown key %s in %s%s", ear_yaml_describe(yaml, key), what,
-                         ear_suggestion_text(yaml, &search));
+                         ear_key_suggestion_text(yaml, &search));
     }
     return self;
 }

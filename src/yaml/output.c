@@ -38,7 +38,7 @@ static void remove_unfinished(int number) {
 }
 
 void ear_output_handle_signals(void) {
-    static const int ending[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int ending[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < COUNT_OF(ending); i++) {
         struct sigaction before;
         if (sigaction(ending[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)

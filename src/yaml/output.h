@@ -32,6 +32,6 @@ void ear_output_discard(output_file *self);
 /// Opens, writes and commits.
 bool ear_output_save(const char *path, const void *bytes, size_t size, const ear_logger *logger);
 
-/// For a command's main(): SIGINT, SIGTERM and SIGHUP remove unfinished files before they end the process, and a limit
-/// on file size fails a write as a full disk does.
+/// For a command's main(): the signals of a terminal, `kill` and a closed pipe remove unfinished files before they end
+/// the process, and a limit on file size fails a write as a full disk does.
 void ear_output_handle_signals(void);

@@ -1,6 +1,6 @@
 // earshot render: its files, and what it leaves when it cannot finish.
 #define _XOPEN_SOURCE 700
-#include "../../cli/audio_file.h"
+#include "../../cli/audio_writer.h"
 #include "base/units.h"
 #include "cli/shell.h"
 #include "support/eventually.h"
@@ -70,11 +70,11 @@ TEST(flac_and_ogg_hold_the_same_mix_on_the_same_speakers) {
 
 TEST(wav_past_4_gb_is_rf64) {
     output_file output;
-    audio_file file;
+    audio_writer file;
     assert_true(ear_output_open(&output, "large.wav", NULL));
-    assert_true(audio_file_open(&file, &output, audio_format_of("large.wav"), RATE, 2, UINT64_C(1) << 29));
-    assert_true(audio_file_write(&file, (float[]){0.5f, 0.25f}, 1) && audio_file_finish(&file));
-    audio_file_close(&file);
+    assert_true(audio_writer_open(&file, &output, audio_format_of("large.wav"), RATE, 2, UINT64_C(1) << 29));
+    assert_true(audio_writer_write(&file, (float[]){0.5f, 0.25f}, 1) && audio_writer_finish(&file));
+    audio_writer_close(&file);
     assert_true(ear_output_commit(&output));
     recording heard = read_audio("large.wav");
     assert_int_equal(heard.format, SF_FORMAT_RF64 | SF_FORMAT_FLOAT);
@@ -136,12 +136,17 @@ TEST(full_disk_says_so_and_leaves_the_old_file) {
     assert_old_file_is_all_there_is("full.wav");
 }
 
+/// Gives the end that a program writes to.
+static int open_terminal(int *screen) {
+    *screen = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_true(*screen >= 0 && grantpt(*screen) == 0 && unlockpt(*screen) == 0);
+    return open(ptsname(*screen), O_WRONLY | O_NOCTTY);
+}
+
 TEST(long_render_shows_progress_on_a_terminal_and_ctrl_c_leaves_the_old_file) {
     write_scene("duration: 1000000\nsteps: [{post: tick}]");
     write_text("long.flac", "old");
-    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
-    int errors = open(ptsname(terminal), O_WRONLY | O_NOCTTY);
+    int terminal, errors = open_terminal(&terminal);
     pid_t child = start_command(WORDS("render", "scene.yaml", "-o", "long.flac", "--trace", "long.jsonl"), -1, errors);
     close(errors);
     char shown[256] = {0};
@@ -213,6 +218,39 @@ TEST(demo_renders_with_no_warning_at_a_sensible_level) {
     assert_between(strtod(loudness + strlen("loudness "), NULL), -22, -14);
 }
 
+TEST(included_and_reloaded_files_are_never_replaced) {
+    write_text("whole.yaml", "include: part.yaml");
+    write_text("part.yaml", "events: {e: }");
+    write_text("next.yaml", "events: {e: {play: 500.wav}}");
+    write_text("scene.yaml", "project: whole.yaml\nduration: 0.1\nsteps: [{reload: next.yaml}]");
+    assert_int_equal(
+        RENDER("kept.wav", "--trace", "part.yaml") & RENDER("kept.wav", "--plot", "next.yaml") & RENDER("500.wav"), 1);
+    assert_contains(said, "not replaced");
+    assert_string_equal(read_text("part.yaml", NULL), "events: {e: }");
+    assert_int_equal(RENDER("kept.wav"), 0);
+}
+
+TEST(pipe_that_closes_leaves_no_unfinished_file) {
+    write_scene("duration: 0.1");
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    close(ends[0]);
+    signal(SIGPIPE, SIG_DFL);
+    pid_t child = start_command(WORDS("render", "scene.yaml", "-o", "-", "--trace", "cut.jsonl"), ends[1], -1);
+    close(ends[1]);
+    assert_int_equal(finish_command(child), 128 + SIGPIPE);
+    assert_int_equal(count_files(".*.tmp") + count_files("cut.jsonl"), 0);
+}
+
+TEST(audio_is_not_poured_into_a_terminal) {
+    write_scene("duration: 0");
+    int terminal, output = open_terminal(&terminal);
+    assert_int_equal(finish_command(start_command(WORDS("render", "scene.yaml", "-o", "-"), output, -1)), 2);
+    assert_contains(said, "standard output is a terminal");
+    close(output);
+    close(terminal);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(file_has_the_scenes_length_and_no_latency_at_any_rate_and_block),
@@ -227,6 +265,9 @@ int main(void) {
         cmocka_unit_test(trace_says_why_posts_were_refused_and_voices_virtual),
         cmocka_unit_test(plot_shows_buses_and_lives_and_names_stay_text),
         cmocka_unit_test(demo_renders_with_no_warning_at_a_sensible_level),
+        cmocka_unit_test(included_and_reloaded_files_are_never_replaced),
+        cmocka_unit_test(pipe_that_closes_leaves_no_unfinished_file),
+        cmocka_unit_test(audio_is_not_poured_into_a_terminal),
     };
     return RUN_IN_STUDIO(tests);
 }

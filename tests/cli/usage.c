@@ -28,6 +28,9 @@ TEST(bad_usage_names_the_cause_and_exits_with_2) {
     assert_bad_usage("missing", "render");
     assert_bad_usage("with -o", "render", "scene.yaml");
     assert_bad_usage("-o needs a value", "render", "scene.yaml", "-o");
+    assert_bad_usage("--output needs a value", "render", "scene.yaml", "-o", "--trace=out.txt");
+    assert_bad_usage("--header needs a value", "build", "earshot.yaml", "-o", "out.bank", "--header", "");
+    assert_bad_usage("an argument is empty", "check", "");
     assert_bad_usage("'more' is one argument too many", "render", "scene.yaml", "more", "-o", "out.wav");
     assert_bad_usage("no option '--loud'", "render", "scene.yaml", "--loud");
     assert_bad_usage("no option '-x'", "render", "scene.yaml", "-xo", "out.wav");
@@ -54,11 +57,27 @@ TEST(kernel_set_comes_from_the_environment) {
     unsetenv("EARSHOT_SIMD");
 }
 
+TEST(folder_stands_for_its_project_and_a_dash_for_standard_output) {
+    assert_int_equal(EARSHOT("check", "."), 0);
+    assert_int_equal(EARSHOT("play", "./", "tock"), 1);
+    assert_contains(said, "./earshot.yaml: error: unknown event 'tock'");
+    assert_int_equal(EARSHOT("build", ".", "-o", "game.bank", "--header", "-"), 0);
+    assert_contains(read_text("stdout", NULL), "EAR_ID_EVENT_TICK");
+    assert_int_equal(count_files("-"), 0);
+}
+
+TEST(audio_given_as_a_project_is_not_taken_for_badly_saved_text) {
+    assert_int_equal(EARSHOT("check", "300.wav"), 1);
+    assert_contains(said, "300.wav: error: this is binary data");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_standard_output),
         cmocka_unit_test(bad_usage_names_the_cause_and_exits_with_2),
         cmocka_unit_test(kernel_set_comes_from_the_environment),
+        cmocka_unit_test(folder_stands_for_its_project_and_a_dash_for_standard_output),
+        cmocka_unit_test(audio_given_as_a_project_is_not_taken_for_badly_saved_text),
     };
     return RUN_IN_STUDIO(tests);
 }

@@ -193,6 +193,40 @@ TEST(each_allocation_failing_in_turn_is_reported) {
     assert_above(failures, 5);
 }
 
+TEST(too_many_written_steps_are_refused_before_any_is_parsed) {
+    // Each of these steps would be an error, and the list within the first is not steps.
+    char hundred[100 * 4 + 1] = "";
+    for (size_t i = 0; i < 100; i++)
+        memcpy(hundred + 4 * i, "- x\n", sizeof "- x\n");
+    write_repeated("scene.yaml",
+                   "project: earshot.yaml\nduration: 1\nsteps:\n- positions:\n  - x\n" SCENE_PART_MARKER "\nsteps:\n",
+                   hundred, SCENE_MAX_STEPS / 100, "");
+    assert_int_equal(open_scene_file("scene.yaml", NULL), EAR_BAD_DATA);
+    assert_string_equal(
+        said, "scene.yaml:10000007:1: error: the scene passes the limit of 10000000 steps, repeats included\n");
+}
+
+static void *allocate_little(void *user, size_t size) {
+    (void)user;
+    return size < 32 << 20 ? malloc(size) : NULL;
+}
+
+TEST(repeats_take_no_memory_until_every_part_is_known_to_fit) {
+    open_scene("duration: 1\nsteps: [{post: tick, every: 0, count: 10000000}]\n" SCENE_PART_MARKER
+               "\nsteps: [{post: tick}]",
+               NULL);
+    ear_scene *scene;
+    ear_scene_options options = {.config = {.allocator = {allocate_little, release}, .logger = test_logger}};
+    assert_int_equal(ear_scene_open("scene.yaml", &options, &scene), EAR_BAD_DATA);
+    assert_contains(said, "scene.yaml:5:9: error: the scene passes the limit");
+}
+
+TEST(slip_that_is_hard_to_see_is_named) {
+    assert_step_refused("{at:1, post: tick}", "put a space after the colon");
+    assert_step_refused("{post:tick}", "put a space after the colon");
+    assert_step_refused("{post: tick\xc2\xa0}", "it has an invisible character, U+00A0; did you mean 'tick'?");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unknown_name_is_placed_and_the_nearest_is_suggested),
@@ -208,6 +242,9 @@ int main(void) {
         cmocka_unit_test(later_part_plays_on_and_its_errors_have_the_files_lines),
         cmocka_unit_test(limits_are_refused_by_name),
         cmocka_unit_test(each_allocation_failing_in_turn_is_reported),
+        cmocka_unit_test(too_many_written_steps_are_refused_before_any_is_parsed),
+        cmocka_unit_test(repeats_take_no_memory_until_every_part_is_known_to_fit),
+        cmocka_unit_test(slip_that_is_hard_to_see_is_named),
     };
     return RUN_IN_STUDIO(tests);
 }

@@ -1,7 +1,7 @@
-#include "audio_file.h"
+#include "audio_writer.h"
 
 #include "base/units.h"
-#include "cli.h"
+#include "files.h"
 
 #include <errno.h>
 #include <strings.h>
@@ -22,18 +22,18 @@ int audio_format_of(const char *path) {
 }
 
 // libsndfile's FLAC and Ogg encoders do not pass on a failed write, so its writes go through these.
-static bool note(audio_file *self, bool succeeded) {
+static bool note(audio_writer *self, bool succeeded) {
     if (!succeeded && !self->write_error)
         self->write_error = errno ? errno : EIO;
     return succeeded;
 }
 
 static sf_count_t tell(void *user) {
-    return ftello(((audio_file *)user)->stream);
+    return ftello(((audio_writer *)user)->stream);
 }
 
 static sf_count_t seek(sf_count_t offset, int whence, void *user) {
-    audio_file *self = user;
+    audio_writer *self = user;
     return note(self, fseeko(self->stream, offset, whence) == 0) ? tell(user) : -1;
 }
 
@@ -44,18 +44,18 @@ static sf_count_t length(void *user) {
 }
 
 static sf_count_t write_bytes(const void *bytes, sf_count_t count, void *user) {
-    audio_file *self = user;
+    audio_writer *self = user;
     return note(self, fwrite(bytes, 1, (size_t)count, self->stream) == (size_t)count) ? count : 0;
 }
 
-static bool check(const audio_file *self, bool encoded) {
+static bool check(const audio_writer *self, bool encoded) {
     if (self->write_error || !encoded)
         ear_log(&terminal_logger, EAR_LOG_ERROR, self->output->path, "cannot write it: %s",
                 self->write_error ? strerror(self->write_error) : sf_strerror(self->encoder));
     return encoded && !self->write_error;
 }
 
-static void set_up_encoder(audio_file *self, int container) {
+static void set_up_encoder(audio_writer *self, int container) {
     static const int vorbis_5_1[] = {0, 2, 1, 4, 5, 3}, vorbis_7_1[] = {0, 2, 1, 6, 7, 4, 5, 3};
     int speakers[] = {SF_CHANNEL_MAP_LEFT,      SF_CHANNEL_MAP_RIGHT,     SF_CHANNEL_MAP_CENTER,
                       SF_CHANNEL_MAP_LFE,       SF_CHANNEL_MAP_REAR_LEFT, SF_CHANNEL_MAP_REAR_RIGHT,
@@ -76,9 +76,9 @@ static void set_up_encoder(audio_file *self, int container) {
     }
 }
 
-bool audio_file_open(audio_file *self, output_file *output, int format, uint32_t sample_rate, uint32_t channel_count,
-                     uint64_t frame_count) {
-    *self = (audio_file){.output = output, .stream = output->stream, .channel_count = channel_count};
+bool audio_writer_open(audio_writer *self, output_file *output, int format, uint32_t sample_rate,
+                       uint32_t channel_count, uint64_t frame_count) {
+    *self = (audio_writer){.output = output, .stream = output->stream, .channel_count = channel_count};
     // Standard output may be a file that is being appended to, so it is never taken to be seekable.
     self->spooled = output->direct && (is_standard_output(output->path) || fseeko(self->stream, 0, SEEK_SET) != 0);
     if (self->spooled)
@@ -100,7 +100,7 @@ bool audio_file_open(audio_file *self, output_file *output, int format, uint32_t
     return check(self, self->encoder != NULL);
 }
 
-bool audio_file_write(audio_file *self, float *samples, uint32_t frame_count) {
+bool audio_writer_write(audio_writer *self, float *samples, uint32_t frame_count) {
     for (uint32_t i = 0; self->order && i < frame_count; i++) {
         float *frame = samples + (size_t)i * self->channel_count, mixed[MAX_CHANNELS];
         memcpy(mixed, frame, self->channel_count * sizeof *frame);
@@ -110,7 +110,7 @@ bool audio_file_write(audio_file *self, float *samples, uint32_t frame_count) {
     return check(self, sf_writef_float(self->encoder, samples, frame_count) == frame_count);
 }
 
-bool audio_file_finish(audio_file *self) {
+bool audio_writer_finish(audio_writer *self) {
     bool encoded = sf_close(self->encoder) == 0;
     self->encoder = NULL;
     if (self->spooled && seek(0, SEEK_SET, self) == 0) {
@@ -123,10 +123,10 @@ bool audio_file_finish(audio_file *self) {
     return check(self, encoded);
 }
 
-void audio_file_close(audio_file *self) {
+void audio_writer_close(audio_writer *self) {
     if (self->encoder)
         sf_close(self->encoder);
     if (self->spooled && self->stream)
         (void)fclose(self->stream);
-    *self = (audio_file){0};
+    *self = (audio_writer){0};
 }
