@@ -7,7 +7,8 @@ void *ear_allocate(const ear_allocator *allocator, size_t count, size_t item_siz
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2)
         return NULL;
-    size_t padded = size + MEMORY_ALIGNMENT;
+    // Even an empty block starts within the real one, or a leak checker would see no pointer to it.
+    size_t padded = (size ? size : 1) + MEMORY_ALIGNMENT;
     // calloc leaves a large block's pages untouched, so a pool costs only as much memory as has ever been in use.
     unsigned char *raw = allocator->allocate ? allocator->allocate(allocator->user, padded) : calloc(1, padded);
     if (!raw)
