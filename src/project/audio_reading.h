@@ -51,9 +51,6 @@ bool ear_audio_add_floats(audio_reading *self, float *samples, size_t count);
 /// Decodes by libsndfile.
 bool ear_audio_decode(audio_reading *self, audio_window window);
 
-/// Takes the loop from a block of Vorbis comments, which FLAC and Opus have too.
-void ear_audio_read_comments(audio_reading *self, const unsigned char *block, size_t size);
-
 // One for each kind of file. `start` is past any ID3 tag.
 bool ear_audio_read_chunked(audio_reading *self);
 bool ear_audio_read_ogg(audio_reading *self, uint64_t start);

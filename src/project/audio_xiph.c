@@ -26,7 +26,8 @@ static void read_tag(const unsigned char *comment, size_t size, const char *name
         *value = number;
 }
 
-void ear_audio_read_comments(audio_reading *self, const unsigned char *block, size_t size) {
+/// Takes the loop from a block of Vorbis comments, which FLAC and Opus have too.
+static void read_comments(audio_reading *self, const unsigned char *block, size_t size) {
     uint64_t length = 0;
     // The vendor's name and the count of comments come first.
     uint64_t at = size < 4 ? size : 8 + unsigned_at(block, 4, false);
@@ -50,7 +51,7 @@ bool ear_audio_read_flac(audio_reading *self, uint64_t start) {
             unsigned char *block = ear_audio_load(self, at + sizeof header, size);
             if (!block)
                 return false;
-            ear_audio_read_comments(self, block, size);
+            read_comments(self, block, size);
             free(block);
         }
         at += sizeof header + size;
@@ -83,7 +84,7 @@ static void read_headers(ogg_walk *self, ogg_page *page) {
         bool opus = packet.bytes >= 8 && memcmp(packet.packet, "Opus", 4) == 0;
         size_t prefix = opus ? strlen("OpusTags") : strlen("\3vorbis");
         if (self->packet_count++ == 1 && (size_t)packet.bytes > prefix)
-            ear_audio_read_comments(self->reading, packet.packet + prefix, (size_t)packet.bytes - prefix);
+            read_comments(self->reading, packet.packet + prefix, (size_t)packet.bytes - prefix);
     }
 }
 

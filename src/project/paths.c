@@ -30,7 +30,8 @@ typedef struct file_search {
     path_list *found;
 } file_search;
 
-int ear_natural_order(const char *a, const char *b) {
+/// Orders names as people count: "step2" before "step10".
+static int natural_order(const char *a, const char *b) {
     const char *x = a, *y = b;
     while (*x || *y) {
         if (ascii_is_digit(*x) && ascii_is_digit(*y)) {
@@ -94,7 +95,7 @@ static int by_name(const void *a, const void *b) {
 }
 
 static int by_natural_order(const void *a, const void *b) {
-    return ear_natural_order(*(const char *const *)a, *(const char *const *)b);
+    return natural_order(*(const char *const *)a, *(const char *const *)b);
 }
 
 static void close_folder(void *user) {

@@ -27,9 +27,6 @@ bool ear_match_files(reader *self, folder_cache *cache, const char *folder, cons
 /// The files that the path at `node` stands for: itself if it has no `*`. No match is an error.
 path_list ear_expand_path(reader *self, folder_cache *cache, const yaml_node *node);
 
-/// Orders names as people count: "step2" before "step10".
-int ear_natural_order(const char *a, const char *b);
-
 /// A path with no "." or empty parts, and ".." only at its start.
 char *ear_tidy_path(reader *self, const char *path);
 

@@ -170,12 +170,3 @@ void ear_output_discard(output_file *self) {
     self->stream = NULL;
     self->target = self->temporary = NULL;
 }
-
-bool ear_output_save(const char *path, const void *bytes, size_t size, const ear_logger *logger) {
-    output_file output;
-    if (!ear_output_open(&output, path, logger))
-        return false;
-    if (size && fwrite(bytes, 1, size, output.stream) != size)
-        return fail(&output, errno);
-    return ear_output_commit(&output);
-}

@@ -29,9 +29,6 @@ bool ear_output_commit(output_file *self);
 /// Closes the output and leaves the old file. Accepts one that is all zeros, or closed already.
 void ear_output_discard(output_file *self);
 
-/// Opens, writes and commits.
-bool ear_output_save(const char *path, const void *bytes, size_t size, const ear_logger *logger);
-
 /// For a command's main(): the signals of a terminal, `kill` and a closed pipe remove unfinished files before they end
 /// the process, and a limit on file size fails a write as a full disk does.
 void ear_output_handle_signals(void);

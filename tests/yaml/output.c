@@ -37,9 +37,15 @@ TEST(a_discarded_output_leaves_nothing) {
     assert_int_equal(shell("test $(ls -A | wc -l) = 0"), 0);
 }
 
+static bool save(const char *path) {
+    output_file output;
+    return ear_output_open(&output, path, &test_logger) && fputs("new", output.stream) >= 0 &&
+           ear_output_commit(&output);
+}
+
 TEST(a_link_is_followed_even_to_a_file_that_does_not_exist_yet) {
     assert_int_equal(shell("mkdir a && ln -s target a/inner && ln -s a/inner link"), 0);
-    assert_true(ear_output_save("link", "new", 3, NULL));
+    assert_true(save("link"));
     assert_true(S_ISLNK(status_of("link").st_mode));
     assert_string_equal(read_text("a/target", NULL), "new");
 }
@@ -48,7 +54,7 @@ TEST(a_pipe_is_written_to_and_never_replaced) {
     assert_int_equal(mkfifo("pipe", 0600), 0);
     int end = open("pipe", O_RDONLY | O_NONBLOCK);
     char got[4] = "";
-    assert_true(ear_output_save("pipe", "new", 3, NULL));
+    assert_true(save("pipe"));
     assert_int_equal(read(end, got, 3), 3);
     close(end);
     assert_string_equal(got, "new");
@@ -74,9 +80,9 @@ TEST(a_write_that_runs_out_of_room_says_so_and_loses_nothing) {
 }
 
 TEST(a_missing_folder_and_a_folder_in_the_way_are_named) {
-    assert_false(ear_output_save("nowhere/out", "", 0, &test_logger));
+    assert_false(save("nowhere/out"));
     assert_contains(said, "nowhere/out: error: cannot write it: No such file");
-    assert_false(ear_output_save(".", "", 0, &test_logger));
+    assert_false(save("."));
     assert_contains(said, "Is a directory");
 }
 
