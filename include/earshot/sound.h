@@ -69,7 +69,7 @@ typedef struct ear_post_options {
 EAR_API ear_sound ear_post(ear_engine *engine, ear_id event, const ear_post_options *options);
 
 /// Posts an event, and crossfades `from` into it over `seconds` of that event's clock. If `from` has ended, the new
-/// sound still fades in; if the post is refused, `from` plays on.
+/// sound still fades in; if the post is refused, `from` plays on. A timed post's crossfade begins at its time.
 EAR_API ear_sound ear_crossfade(ear_engine *engine, ear_sound from, ear_id event, const ear_post_options *options,
                                 float seconds, ear_shape shape);
 

@@ -18,7 +18,7 @@ static void reach_play(ear_engine *engine, const action_run *run, play *each) {
         ear_play_stop(engine, each, action->seconds, EAR_END_STOPPED);
     } else if (action->kind == ACTION_CROSSFADE) {
         ear_play_fade_out(engine, each, action->seconds, (ear_shape)action->shape,
-                          (ear_clock)run->sound->definition->time);
+                          (ear_clock)run->sound->definition->time, 0);
     } else {
         each->own_pauses = action->kind == ACTION_PAUSE ? PAUSE_OWN : 0;
         ear_play_refresh(engine, each);
@@ -38,10 +38,13 @@ static void reach_sound(ear_engine *engine, const action_run *run, sound *target
     bool is_own = target == run->sound, is_all = !action->label;
     if (action->kind == ACTION_STOP && is_all && !is_own)
         ear_sound_end(engine, target, action->seconds, EAR_END_STOPPED);
-    else if (action->kind == ACTION_PAUSE && (is_all ? reached || !is_own : reached && reached == plays))
-        ear_sound_hold(engine, target, PAUSE_OWN, true);
     else if (action->kind == ACTION_RESUME && (is_all || reached))
         target->pauses &= (uint8_t)~PAUSE_OWN;
+    // A sound that pauses one of its own containers goes on with its other actions.
+    if (action->kind == ACTION_PAUSE && (is_own ? is_all && reached : is_all || (reached && reached == plays))) {
+        ear_sound_hold(engine, target, PAUSE_OWN, true);
+        target->paused_itself = target->event == run->sound->event;
+    }
 }
 
 static void reach_sounds(ear_engine *engine, const action_run *run) {
@@ -128,13 +131,65 @@ void ear_actions_cancel(ear_engine *engine, sound *owner) {
     }
 }
 
-bool ear_actions_precede(const play *waiting) {
-    LIST_EACH (pending_action, each, &waiting->sound->pending, in_sound) {
-        if (each->action->kind == ACTION_SWITCH &&
-            comes_later(&(action_run){.action = each->action, .delay = each->delay}, waiting))
+// Whether an action gives a variable a value at once.
+static bool sets(const edition *definitions, const bank_action *action, const variable *wanted, bank_setting *set) {
+    ear_kind kind = wanted->is_switch ? EAR_KIND_SWITCH : EAR_KIND_PARAMETER;
+    if (!wanted->is_switch && action->seconds > 0)
+        return false;
+    if (action->kind == (wanted->is_switch ? ACTION_SWITCH : ACTION_SET)) {
+        *set = (bank_setting){.value = action->value, .label = action->label};
+        return edition_name(definitions, kind, action->target) == wanted;
+    }
+    if (action->kind != ACTION_STATE)
+        return false;
+    const bank_state *state = &definitions->tables.states[action->target];
+    const state_group *group = edition_name(definitions, EAR_KIND_STATE_GROUP, state->group);
+    if (group->active == edition_name(definitions, EAR_KIND_STATE, action->target))
+        return false;
+    bank_span settings = wanted->is_switch ? state->switches : state->parameters;
+    for (uint32_t i = 0; i < settings.count; i++) {
+        *set = definitions->tables.state_settings[settings.first + i];
+        if (edition_name(definitions, kind, set->target) == wanted)
             return true;
     }
     return false;
+}
+
+bool ear_actions_foresee(ear_engine *engine, const play *queued, const variable *wanted, bank_setting *coming) {
+    sound *owner = queued->sound;
+    const value *heard = scope_resolve(&owner->scope, wanted);
+    const scope *nearest = heard ? heard->scope : &engine->global;
+    float latest = -1;
+    LIST_EACH (pending_action, each, &owner->pending, in_sound) {
+        action_run run = {.sound = owner, .action = each->action, .delay = each->delay};
+        bank_setting set;
+        if (!comes_later(&run, queued) || !sets(owner->edition, each->action, wanted, &set))
+            continue;
+        const scope *written = each->action->kind == ACTION_STATE ? &engine->global : scope_of(engine, &run);
+        bool is_nearer = written != nearest && (written == &owner->scope || nearest == &engine->global);
+        if (is_nearer || (written == nearest && each->delay >= latest)) {
+            nearest = written;
+            latest = each->delay;
+            *coming = set;
+        }
+    }
+    return latest >= 0;
+}
+
+static bool is_held(const pending_action *self) {
+    const sound *owner = self->sound;
+    const bank_action *action = self->action;
+    // Or a sound that pauses itself could never resume itself.
+    uint8_t ignored = action->kind == ACTION_RESUME && owner->paused_itself ? PAUSE_OWN : 0;
+    if (owner->pauses & ~ignored)
+        return true;
+    if (action->kind == ACTION_CROSSFADE && sound_bus(owner, action)->is_paused)
+        return true;
+    LIST_EACH (play, each, &owner->plays, in_sound) {
+        if (!each->bus->is_paused)
+            return false;
+    }
+    return !list_is_empty(&owner->plays);
 }
 
 // Moves it to `due`, after those that were due before it or with it.
@@ -150,7 +205,7 @@ void ear_actions_step(ear_engine *engine, float seconds) {
     list_link due;
     list_init(&due);
     LIST_EACH (pending_action, each, &engine->pending_actions, in_engine) {
-        if (!each->fresh && !each->sound->pauses)
+        if (!each->fresh && !is_held(each))
             each->seconds_left -=
                 (double)seconds * engine_clock_speed(engine, (ear_clock)each->sound->definition->time);
         each->fresh = false;

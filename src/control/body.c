@@ -11,17 +11,23 @@ ear_vector ear_vector_of(point p) {
     return (ear_vector){narrow(p.x), narrow(p.y), narrow(p.z)};
 }
 
+static inline ear_vector velocity_between(const ear_engine *engine, ear_vector from, ear_vector to) {
+    float rate = engine->ticks_per_second;
+    return (ear_vector){(to.x - from.x) * rate, (to.y - from.y) * rate, (to.z - from.z) * rate};
+}
+
+static inline bool is_possible(ear_vector v) {
+    return v.x * v.x + v.y * v.y + v.z * v.z <= (float)(SPEED_OF_SOUND * SPEED_OF_SOUND);
+}
+
 // A tick runs from one update that takes time to the next, and engine->tick is the one under way.
 static inline ear_vector velocity_of(const ear_engine *engine, const body *self) {
     if (self->given || self->moved_in == engine->tick)
         return self->velocity;
     if (self->moved_in + 1 != engine->tick)
         return (ear_vector){0};
-    float rate = engine->ticks_per_second;
-    ear_vector v = {(self->position.x - self->from.x) * rate, (self->position.y - self->from.y) * rate,
-                    (self->position.z - self->from.z) * rate};
-    bool possible = v.x * v.x + v.y * v.y + v.z * v.z <= (float)(SPEED_OF_SOUND * SPEED_OF_SOUND);
-    return possible && !self->jumped ? v : self->velocity;
+    ear_vector measured = velocity_between(engine, self->from, self->position);
+    return is_possible(measured) && !self->jumped ? measured : self->velocity;
 }
 
 ear_vector ear_body_velocity(const ear_engine *engine, const body *self) {
@@ -39,9 +45,11 @@ static inline void begin_move(const ear_engine *engine, body *self) {
     self->jumped = false;
 }
 
-void ear_body_move(const ear_engine *engine, body *self, ear_vector position) {
+bool ear_body_move(const ear_engine *engine, body *self, ear_vector position) {
+    bool is_jump = !is_possible(velocity_between(engine, self->position, position));
     begin_move(engine, self);
     self->position = position;
+    return is_jump;
 }
 
 void ear_body_teleport(const ear_engine *engine, body *self) {

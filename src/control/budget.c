@@ -38,9 +38,10 @@ static tally count_tree(node *self, bool queued) {
         return count_voice(self, queued);
     tally total = {.distance = INFINITY};
     for (node *child = self->first_child; child; child = child->next) {
-        tally one = count_tree(child, queued);
         bool in_turn = child->kind == NODE_STEP;
-        queued |= in_turn && one.held;
+        if (in_turn)
+            child->step.queued = total.held > 0;
+        tally one = count_tree(child, queued || (in_turn && total.held));
         total = (tally){in_turn ? max_count(total.held, one.held) : total.held + one.held,
                         in_turn ? max_count(total.wanted, one.wanted) : total.wanted + one.wanted,
                         max_float(total.level, one.level), min_float(total.distance, one.distance)};
@@ -55,9 +56,9 @@ static inline uint32_t count(play *self) {
                   : root->kind == CONTAINER_CLIP ? count_voice(root, false)
                                                  : count_tree(root, false);
     self->wanted = total.wanted;
-    self->level = total.level;
+    self->level = self->motion ? total.level * (1 - self->motion->faded) : total.level;
     self->distance = total.distance;
-    self->importance = total.level * self->sound->priority_weight;
+    self->importance = self->level * self->sound->priority_weight;
     return total.held;
 }
 
@@ -82,25 +83,62 @@ static inline void set_benched(ear_engine *engine, play *self, bool benched) {
     self->benched = benched;
 }
 
-// A play that is over a cap by itself keeps its loudest voices; those that are real already count a little more.
+static bool is_queued_step(const node *self) {
+    return self->kind == NODE_STEP && self->step.queued;
+}
+
+// Of the passed voices that sound together under a node. Those that are real already count a little more.
+static void find_loudest(node *self, voice **best, float *best_level) {
+    if (self->kind == CONTAINER_CLIP) {
+        voice *state = &self->voice;
+        float level = state->level * (state->id && state->status == EAR_VOICE_REAL ? STICKINESS : 1);
+        if (state->passed && !state->barred && !self->ended && !self->retired && level > *best_level) {
+            *best = state;
+            *best_level = level;
+        }
+    }
+    for (node *child = self->first_child; child; child = child->next)
+        if (!is_queued_step(child))
+            find_loudest(child, best, best_level);
+}
+
+static uint32_t keep_loudest(node *self, uint32_t most);
+
+// A queued step takes over the voices of the step before it, and any that are spare, so that its join is heard.
+// Returns the most that are kept at once under the node.
+static uint32_t keep_queued(node *self, uint32_t *spare) {
+    if (self->kind == CONTAINER_CLIP)
+        return !self->voice.passed;
+    uint32_t kept = 0;
+    for (node *child = self->first_child; child; child = child->next) {
+        if (is_queued_step(child)) {
+            uint32_t most = max_count(kept, keep_loudest(child, kept + *spare));
+            *spare -= most - kept;
+            kept = most;
+        } else {
+            kept += keep_queued(child, spare);
+        }
+    }
+    return kept;
+}
+
+static uint32_t keep_loudest(node *self, uint32_t most) {
+    uint32_t spare = most;
+    for (; spare; spare--) {
+        voice *best = NULL;
+        find_loudest(self, &best, &(float){-1});
+        if (!best)
+            break;
+        best->passed = false;
+    }
+    return keep_queued(self, &spare);
+}
+
+// A play that is over a cap by itself keeps its loudest voices.
 static void pass_over_quietest(play *self) {
     for (node *each = self->voices; each; each = each->voice.next)
         each->voice.passed = true;
-    for (uint32_t kept = 0; kept < self->granted; kept++) {
-        voice *best = NULL;
-        float best_level = -1;
-        for (node *each = self->voices; each; each = each->voice.next) {
-            voice *state = &each->voice;
-            float level = state->level * (state->id && state->status == EAR_VOICE_REAL ? STICKINESS : 1);
-            if (state->passed && !state->queued && !state->barred && !each->ended && !each->retired &&
-                level > best_level) {
-                best = state;
-                best_level = level;
-            }
-        }
-        if (best)
-            best->passed = false;
-    }
+    (void)keep_loudest(self->root, self->granted);
 }
 
 // Tells the mixer what has been decided, and files the play where the next decision will look for it. Voices that
@@ -286,7 +324,7 @@ bool ear_budget_enter(ear_engine *engine, play *self) {
 }
 
 void ear_budget_grow(ear_engine *engine, play *self) {
-    if (self->retired || ear_budget_enter(engine, self))
+    if (self->retired || !ear_play_admit(engine, self) || ear_budget_enter(engine, self))
         return;
     // What already plays goes on, without the voices that there is no room for.
     engine_trace(engine, EAR_TRACE_PLAY_DROPPED, self->sound, NULL, EAR_REFUSED_POOL_FULL);

@@ -48,7 +48,6 @@ ear_result ear_bus_set_solo(ear_engine *engine, ear_id id, bool solo) {
 ear_result ear_bus_set_paused(ear_engine *engine, ear_id id, bool paused) {
     WITH_BUS(engine, id);
     if (self->paused != paused) {
-        ear_collect(engine);
         self->paused = paused;
         engine->mix.stale = true;
         // At once, so that sounds posted next find the voices that the pause has freed.
@@ -67,7 +66,6 @@ ear_result ear_bus_set_pause_policy(ear_engine *engine, ear_id id, ear_pause_pol
 ear_result ear_bus_set_max_real_voices(ear_engine *engine, ear_id id, uint32_t count) {
     WITH_BUS(engine, id);
     if (self->max_real_voices != count) {
-        ear_collect(engine);
         self->max_real_voices = count;
         ear_budget_recount(engine);
     }
@@ -133,7 +131,6 @@ static void describe(const ear_engine *engine, const bus *self, ear_bus_info *in
 ear_result ear_bus_get(ear_engine *engine, ear_id id, ear_bus_info *info) {
     *info = (ear_bus_info){0};
     WITH_BUS(engine, id);
-    ear_collect(engine);
     ear_mix_preview(engine);
     describe(engine, self, info);
     return EAR_OK;
@@ -141,7 +138,6 @@ ear_result ear_bus_get(ear_engine *engine, ear_id id, ear_bus_info *info) {
 
 uint32_t ear_bus_list(ear_engine *engine, ear_bus_info *buses, uint32_t capacity) {
     HOLD_LOCK(engine);
-    ear_collect(engine);
     ear_mix_preview(engine);
     uint32_t count = engine_tables(engine)->buses_count;
     for (uint32_t i = 0; i < count && i < capacity; i++)

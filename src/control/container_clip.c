@@ -27,9 +27,19 @@ double ear_voice_start_frame(const node *self) {
     double frame = 0;
     if (owner->start_offset > 0 && takes_offset(self))
         frame = frames_of_seconds(owner->start_offset, self->voice.clip->rate);
-    if (owner->loop_phase > 0 && self->traits.loop && takes_offset(self))
-        frame += floor((double)owner->loop_phase * (self->container->loop_end - self->container->loop_start));
+    if (owner->loop_phase > 0 && (self->traits.loop || self->traits.in_loop) && takes_offset(self)) {
+        uint32_t length =
+            self->traits.loop ? self->container->loop_end - self->container->loop_start : self->voice.clip->frame_count;
+        frame += floor((double)owner->loop_phase * length);
+    }
     return frame;
+}
+
+double ear_voice_frames_late(const ear_engine *engine, const node *self) {
+    const play *owner = self->play;
+    if (owner->timing != EAR_START_ALIGNED || !takes_offset(self))
+        return 0;
+    return fmax((double)ear_mixer_clock(engine->mixer) - owner->start_frame, 0) * (double)self->voice.step / FIXED_ONE;
 }
 
 static double advance(ear_engine *engine, node *self, double starts_in, double *due_in) {
@@ -70,7 +80,10 @@ static bool create(ear_engine *engine, node *self) {
     }
     state->keeps_channels = wanted.keeps_channels;
     state->id = ear_voice_create(engine->mixer, &wanted);
-    state->told_frame = wanted.offset_frames;
+    state->told_frame = wanted.offset_frames + (wanted.catch_up ? ear_voice_frames_late(engine, self) : 0);
+    if (wanted.loop_end && state->told_frame >= wanted.loop_end)
+        state->told_frame =
+            wanted.loop_start + fmod(state->told_frame - wanted.loop_start, wanted.loop_end - wanted.loop_start);
     engine->budget.mixer_voices += state->id != 0;
     return state->id != 0;
 }

@@ -67,7 +67,9 @@ static node *add_step(ear_engine *engine, node *self, const bank_child *edge, do
     if (added && gap_seconds < 0)
         return added;
 
-    gate_id join = added ? ear_gate_create(engine->mixer, &(gate_start){.gap_seconds = gap_seconds}) : 0;
+    // A step that plays nothing still keeps its turn and its gap, since its join waits for its start too.
+    gate_start wanted = {.gap_seconds = gap_seconds, .after = before ? before->step.join : ear_node_start_gate(self)};
+    gate_id join = added ? ear_gate_create(engine->mixer, &wanted) : 0;
     if (!join) {
         if (added)
             ear_warn_mixer_full(engine, self->play->sound);
@@ -76,9 +78,6 @@ static node *add_step(ear_engine *engine, node *self, const bank_child *edge, do
         return NULL;
     }
     added->step = (step){.join = join, .speed = 1, .has_gap = gap_seconds > 0};
-    // Through this, a step that plays nothing still keeps its turn and its gap.
-    if (before)
-        ear_gate_edit(engine->mixer, before->step.join)->holds = join;
     return added;
 }
 
@@ -104,6 +103,7 @@ static void queue_step(ear_engine *engine, node *self) {
     if (!added)
         return;
     added->traits.loop = false;
+    added->traits.in_loop |= loops;
     added->traits.later |= !is_first;
     added->step.begins_pass = begins_pass && !is_first && state->pass_sounds;
     ear_node_start(engine, self->play, added, edge);
@@ -138,9 +138,10 @@ static double advance(ear_engine *engine, node *self, double starts_in, double *
         return ear_node_advance_children(engine, self, starts_in, due_in);
     double ends_in = starts_in;
     uint32_t queued = 0;
+    double look_ahead = engine->look_ahead_seconds;
     bool idles = false;
     for (node **place = &self->first_child;; place = &(*place)->next, queued++) {
-        if (!*place && self->sequence.queuing && !idles && ends_in <= LOOK_AHEAD_SECONDS && queued < MAX_QUEUED_STEPS) {
+        if (!*place && self->sequence.queuing && !idles && ends_in <= look_ahead && queued < MAX_QUEUED_STEPS) {
             queue_step(engine, self);
             self->play->grew = true;
         }
@@ -151,7 +152,7 @@ static double advance(ear_engine *engine, node *self, double starts_in, double *
     }
     if (!self->sequence.queuing)
         return ends_in;
-    *due_in = fmin(*due_in, idles ? ends_in : ends_in - LOOK_AHEAD_SECONDS);
+    *due_in = fmin(*due_in, idles ? ends_in : ends_in - look_ahead);
     return INFINITY;
 }
 

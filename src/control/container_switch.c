@@ -29,8 +29,10 @@ static void enter(ear_engine *engine, node *self, const bank_child *choice, bool
     self->selection.branch = NULL;
     set_waiting(engine, self,
                 !choice && self->container->on_change != CHANGE_NEXT_PLAY && !self->play->sound->loops_ended);
-    if (!choice)
+    if (!choice) {
+        self->play->has_timer |= !is_change;
         return;
+    }
     for (node *fading = self->first_child; fades && fading; fading = fading->next) {
         if (fading->edge == choice && !fading->stopping) {
             ear_fade_aim(engine, &fading->fade, 1);
@@ -52,13 +54,17 @@ static void start(ear_engine *engine, node *self) {
     enter(engine, self, choose(node_tables(self), self->container, label), false, false);
 }
 
+static bool is_queued(const ear_engine *engine, const node *self) {
+    gate_id gate = self->selection.has_begun ? 0 : ear_node_start_gate(self);
+    return gate && !ear_gate_is_open(engine->mixer, gate);
+}
+
 static void follow(evaluation *pass, node *self, fader_id *fader) {
     (void)fader;
     ear_engine *engine = pass->engine;
     const bank_container *container = self->container;
     // What is only queued is taken back, so looking ahead never makes a switch deaf to a change.
-    gate_id gate = self->selection.has_begun ? 0 : ear_node_start_gate(self);
-    bool has_begun = self->selection.has_begun = !gate || ear_gate_is_open(engine->mixer, gate);
+    bool has_begun = self->selection.has_begun = !is_queued(engine, self);
     if (self->stopping || (has_begun && container->on_change == CHANGE_NEXT_PLAY))
         return;
     const bank_child *choice =
@@ -77,14 +83,21 @@ static void follow(evaluation *pass, node *self, fader_id *fader) {
     ear_play_untidy(engine, self->play);
 }
 
-static double advance(ear_engine *engine, node *self, double starts_in, double *due_in) {
-    double ends_in = ear_node_advance_children(engine, self, starts_in, due_in);
-    return self->selection.waits ? INFINITY : ends_in;
+// With no child it stays until its start, since a value that has one may yet be set.
+static bool lingers(const ear_engine *engine, const node *self) {
+    return self->selection.waits || (!self->selection.choice && !self->stopping && is_queued(engine, self));
 }
 
-static bool lingers(const ear_engine *engine, const node *self) {
-    (void)engine;
-    return self->selection.waits;
+static double advance(ear_engine *engine, node *self, double starts_in, double *due_in) {
+    double ends_in = ear_node_advance_children(engine, self, starts_in, due_in);
+    if (self->selection.waits)
+        return INFINITY;
+    // No news tells of the start that passes with nothing to play, so it has to look.
+    if (!self->first_child && lingers(engine, self))
+        *due_in = fmin(*due_in, starts_in);
+    else if (!self->first_child)
+        ear_play_untidy(engine, self->play);
+    return ends_in;
 }
 
 static void stop(ear_engine *engine, node *self) {

@@ -49,7 +49,6 @@ uint32_t ear_list(ear_engine *engine, ear_kind kind, ear_id *ids, uint32_t capac
 
 ear_result ear_event_describe(ear_engine *engine, ear_id id, ear_event_info *info) {
     WITH_DEFINITION(engine, bank_event, EAR_KIND_EVENT, id, info);
-    ear_collect(engine);
     *info = (ear_event_info){.priority = (ear_priority)self->priority,
                              .steal = (ear_steal)self->steal,
                              .clock = (ear_clock)self->time,

@@ -92,7 +92,6 @@ void ear_emitter_review(ear_engine *engine, emitter *self) {
 
 ear_result ear_emitter_destroy(ear_engine *engine, ear_emitter handle) {
     WITH_EMITTER(engine, handle);
-    ear_collect(engine);
     engine->emitter_count--;
     ear_body_give_velocity(engine, &self->body, &(ear_vector){0});
     mark(engine, self);
@@ -108,6 +107,13 @@ ear_result ear_emitter_destroy(ear_engine *engine, ear_emitter handle) {
     return DONE(engine, EAR_CALL_EMITTER_DESTROY, .emitter = handle);
 }
 
+// After a jump, what was out of range may be close.
+static void wake_sounds(ear_engine *engine, emitter *self) {
+    LIST_EACH (sound, each, &self->sounds, in_emitter) {
+        ear_sound_wake(engine, each);
+    }
+}
+
 static inline ear_result move(ear_engine *engine, ear_emitter handle, ear_vector position) {
     emitter *self = engine_emitter(engine, handle);
     if (!self)
@@ -116,7 +122,8 @@ static inline ear_result move(ear_engine *engine, ear_emitter handle, ear_vector
     // Games set every position every frame, so only a real change wakes the sounds.
     if (!vectors_equal(self->body.position, position))
         mark(engine, self);
-    ear_body_move(engine, &self->body, position);
+    if (ear_body_move(engine, &self->body, position))
+        wake_sounds(engine, self);
     return DONE(engine, EAR_CALL_EMITTER_SET_POSITION, .emitter = handle, .vectors = {position});
 }
 
@@ -163,12 +170,8 @@ ear_result ear_emitter_set_velocity(ear_engine *engine, ear_emitter handle, cons
 
 ear_result ear_emitter_teleport(ear_engine *engine, ear_emitter handle) {
     WITH_EMITTER(engine, handle);
-    ear_collect(engine);
     ear_body_teleport(engine, &self->body);
-    // What was out of range may now be close.
-    LIST_EACH (sound, each, &self->sounds, in_emitter) {
-        ear_sound_wake(engine, each);
-    }
+    wake_sounds(engine, self);
     return DONE(engine, EAR_CALL_EMITTER_TELEPORT, .emitter = handle);
 }
 
@@ -198,7 +201,6 @@ ear_result ear_emitter_set_seed(ear_engine *engine, ear_emitter handle, uint64_t
 ear_result ear_emitter_set_enabled(ear_engine *engine, ear_emitter handle, bool enabled) {
     WITH_EMITTER(engine, handle);
     if (self->enabled != enabled) {
-        ear_collect(engine);
         self->enabled = enabled;
         LIST_EACH (sound, each, &self->sounds, in_emitter) {
             if (each->disable_mode == EAR_DISABLE_PAUSE)
@@ -278,14 +280,12 @@ static void describe(const ear_engine *engine, const emitter *self, ear_emitter_
 ear_result ear_emitter_get(ear_engine *engine, ear_emitter handle, ear_emitter_info *info) {
     *info = (ear_emitter_info){0};
     WITH_EMITTER(engine, handle);
-    ear_collect(engine);
     describe(engine, self, info);
     return EAR_OK;
 }
 
 uint32_t ear_emitter_list(ear_engine *engine, ear_emitter_info *infos, uint32_t capacity) {
     HOLD_LOCK(engine);
-    ear_collect(engine);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < engine->emitters.used && count < capacity; slot++) {
         const emitter *each = pool_at(&engine->emitters, slot);

@@ -30,6 +30,7 @@ static void initialise(ear_engine *engine, const ear_engine_config *config) {
     engine->stamp = 1;
     engine->time_scale = 1;
     engine->ticks_per_second = 60;
+    engine->look_ahead_seconds = LOOK_AHEAD_SECONDS;
     engine->glide_seconds = 1.0f / 60;
     engine->seed = config->seed ? config->seed : fresh_seed(engine);
     engine->emitter_seeds.state = scramble(~engine->seed);
@@ -173,7 +174,6 @@ void ear_engine_destroy(ear_engine *engine) {
 ear_result ear_engine_reload(ear_engine *engine, ear_bank *bank) {
     HOLD_LOCK(engine);
     REQUIRE(bank);
-    ear_collect(engine);
     ear_result result = load(engine, bank);
     if (result) {
         ear_log(&engine->logger, EAR_LOG_ERROR, NULL, "cannot reload: %s; the version before plays on",
@@ -198,7 +198,6 @@ double ear_mixer_time(const ear_engine *engine) {
 
 void ear_engine_get(ear_engine *engine, ear_engine_info *info) {
     HOLD_LOCK(engine);
-    ear_collect(engine);
     const budget *plays = &engine->budget;
     mixer_status status = ear_mixer_status(engine->mixer);
     *info = (ear_engine_info){.seed = engine->seed,

@@ -37,6 +37,7 @@ struct ear_engine {
     uint64_t tick; ///< Counts the updates that took time.
     float ticks_per_second, time_scale, glide_seconds;
     double seconds[2]; ///< By ear_clock.
+    double look_ahead_seconds;
 
     catalog catalog;
     scope global;

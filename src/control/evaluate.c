@@ -12,8 +12,10 @@ static inline const bank_attenuation *attenuation_of(const evaluation *pass, con
 static const hearing *hear(evaluation *pass, node *at) {
     const node *last = pass->heard_for;
     if (last && last->traits.attenuation == at->traits.attenuation && last->traits.scatter_x == at->traits.scatter_x &&
-        last->traits.scatter_z == at->traits.scatter_z)
+        last->traits.scatter_z == at->traits.scatter_z) {
+        at->listener = pass->dry_run ? at->listener : last->listener;
         return &pass->heard;
+    }
     if (!last)
         pass->source = ear_play_source(pass->engine, pass->play, &pass->restless);
     source from = pass->source;
@@ -70,6 +72,9 @@ static inline float read(evaluation *pass, node *at, const variable *parameter) 
         return measure(pass, at, parameter);
     if (!pass->dry_run)
         pass->play->reads |= parameter->bit;
+    bank_setting coming;
+    if (pass->play->foresees && ear_actions_foresee(pass->engine, pass->play, parameter, &coming))
+        return clamp_float(coming.value, parameter->min, parameter->max);
     return scope_read(&pass->play->sound->scope, parameter);
 }
 
@@ -82,12 +87,18 @@ ear_id ear_evaluation_read_switch(evaluation *pass, node *at, uint32_t switch_in
     const bank_switch *definition = &tables->switches[switch_index];
     play *owner = pass->play;
     if (!definition->ranges.count) {
-        owner->reads |= ((const variable *)edition_name(pass->edition, EAR_KIND_SWITCH, switch_index))->bit;
+        const variable *wanted = edition_name(pass->edition, EAR_KIND_SWITCH, switch_index);
+        owner->reads |= wanted->bit;
+        bank_setting coming;
+        if (owner->foresees && ear_actions_foresee(pass->engine, owner, wanted, &coming))
+            return coming.label;
         return ear_scope_read_switch(&owner->sound->scope, pass->edition, switch_index);
     }
-    memo *last = pass->dry_run
-                     ? ear_memo_find(pass->engine, &owner->notebook, MEMO_SWITCH_RANGE, definition->name.id)
-                     : ear_memo_open(pass->engine, &owner->notebook, MEMO_SWITCH_RANGE, definition->name.id, 0);
+    // A sound's plays agree on the range, unless each measures the parameter at its own place.
+    const variable *driver = edition_name(pass->edition, EAR_KIND_PARAMETER, definition->driven_by);
+    notebook *book = driver->source == EAR_SOURCE_GAME ? &owner->sound->notebook : &owner->notebook;
+    memo *last = pass->dry_run ? ear_memo_find(pass->engine, book, MEMO_SWITCH_RANGE, definition->name.id)
+                               : ear_memo_open(pass->engine, book, MEMO_SWITCH_RANGE, definition->name.id, 0);
     uint32_t range = ear_switch_range(tables, definition, ear_evaluation_read(pass, at, definition->driven_by),
                                       last ? last->range : BANK_NONE);
     if (last && !pass->dry_run)
@@ -173,9 +184,7 @@ static bool is_too_late(const ear_engine *engine, const node *self) {
     if ((owner->start_offset <= 0 && owner->timing != EAR_START_ALIGNED) || self->traits.loop || self->traits.later ||
         self->ended)
         return false;
-    double late = owner->timing == EAR_START_ALIGNED ? (double)ear_mixer_clock(engine->mixer) - owner->start_frame : 0;
-    return ear_voice_start_frame(self) + fmax(late, 0) * (double)self->voice.step / FIXED_ONE >=
-           self->voice.clip->frame_count;
+    return ear_voice_start_frame(self) + ear_voice_frames_late(engine, self) >= self->voice.clip->frame_count;
 }
 
 static inline void evaluate_voice(evaluation *pass, node *self, shaping shaped, fader_id fader) {
@@ -185,7 +194,7 @@ static inline void evaluate_voice(evaluation *pass, node *self, shaping shaped, 
     shaped.gain = min_float(shaped.gain * fixed->shaping.gain, MAX_GAIN);
     shaped.low_pass = min_float(shaped.low_pass, fixed->shaping.low_pass);
     shaped.high_pass = max_float(shaped.high_pass, fixed->shaping.high_pass);
-    float cents = shaped.cents + fixed->shaping.cents + (fixed->loop ? owner->detune_cents : 0);
+    float cents = shaped.cents + fixed->shaping.cents + (fixed->loop || fixed->in_loop ? owner->detune_cents : 0);
     if (fixed->pitch_limit_cents > 0)
         cents = clamp_float(cents, -fixed->pitch_limit_cents, fixed->pitch_limit_cents);
     double octaves = cents * (1.0 / 1200);
@@ -241,6 +250,20 @@ static void visit(evaluation *pass, node *self, const shaping *above, fader_id f
     }
 }
 
+// The mixer runs the fades. This is only so that a play that is nearly gone gives way to others.
+static void follow_fading(evaluation *pass, play_motion *motion) {
+    const fade *out = &motion->fade_out;
+    if (!out->id && motion->stop_seconds <= 0)
+        return;
+    float left = out->id ? shape_gain(out->state.shape, ear_fader_position(pass->engine->mixer, out->id)) : 1;
+    if (motion->stop_seconds > 0) {
+        double seconds_left = motion->silent_at - pass->engine->seconds[EAR_CLOCK_UNSCALED];
+        left *= clamp_float((float)(seconds_left / motion->stop_seconds), 0, 1);
+    }
+    motion->faded = 1 - left;
+    pass->restless |= pass->speed > 0;
+}
+
 void ear_play_evaluate(ear_engine *engine, play *self) {
     const sound *owner = self->sound;
     self->reads = 0;
@@ -264,8 +287,10 @@ void ear_play_evaluate(ear_engine *engine, play *self) {
         shaped.cents += owner->emitter->pitch_cents;
     }
     fader_id fader = 0;
-    if (self->motion)
+    if (self->motion) {
         fader = ear_fade_follow(&pass, &self->motion->fade_out, ear_fade_follow(&pass, &self->motion->fade_in, 0));
+        follow_fading(&pass, self->motion);
+    }
     if (self->root)
         visit(&pass, self->root, &shaped, fader);
 

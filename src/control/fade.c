@@ -15,7 +15,7 @@ bool ear_fade_start(ear_engine *engine, fade *self, float position, gate_id afte
 fader_id ear_fade_follow(const evaluation *pass, fade *self, fader_id parent) {
     if (!self->id)
         return parent;
-    float speed = pass->speed * full_speed(pass->engine, self);
+    float speed = self->frozen ? 0 : pass->speed * full_speed(pass->engine, self);
     if (speed != self->state.speed || parent != self->state.parent) {
         self->state.speed = speed;
         self->state.parent = parent;
@@ -26,6 +26,14 @@ fader_id ear_fade_follow(const evaluation *pass, fade *self, fader_id parent) {
 
 void ear_fade_aim(ear_engine *engine, fade *self, float target) {
     self->state.target = target;
+    *ear_fader_edit(engine->mixer, self->id) = self->state;
+}
+
+void ear_fade_freeze(ear_engine *engine, fade *self) {
+    if (!self->id)
+        return;
+    self->frozen = true;
+    self->state.speed = 0;
     *ear_fader_edit(engine->mixer, self->id) = self->state;
 }
 

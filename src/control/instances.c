@@ -1,9 +1,12 @@
 // An event's instance limits, and the rules for which play gives way.
 #include "control/engine.h"
 
+static uint64_t plays_for_each_action(const sound *owner) {
+    return owner->positions_mode == EAR_POSITIONS_NEAREST ? 1 : owner->spot_count;
+}
+
 static uint64_t limit_of(const sound *owner) {
-    uint32_t positions = owner->positions_mode == EAR_POSITIONS_NEAREST ? 1 : owner->spot_count;
-    return (uint64_t)owner->definition->max_instances * positions;
+    return owner->definition->max_instances * plays_for_each_action(owner);
 }
 
 static bool has_emitter_limit(const sound *owner) {
@@ -31,8 +34,7 @@ static bool fits(uint64_t limit, uint32_t present, uint64_t added) {
 }
 
 bool ear_instances_fit(const sound *owner, uint32_t count) {
-    uint32_t positions = owner->positions_mode == EAR_POSITIONS_NEAREST ? 1 : owner->spot_count;
-    return fits(limit_of(owner), owner->event->play_count, (uint64_t)count * positions) &&
+    return fits(limit_of(owner), owner->event->play_count, count * plays_for_each_action(owner)) &&
            (!has_emitter_limit(owner) ||
             fits(owner->definition->max_instances_per_emitter, count_on_emitter(owner), count));
 }
@@ -41,6 +43,10 @@ typedef struct candidate {
     play *play;
     float score; ///< The lowest goes.
 } candidate;
+
+static bool is_older(const play *self, const play *other) {
+    return self->starts_on != other->starts_on ? self->starts_on < other->starts_on : self->begun_as < other->begun_as;
+}
 
 static void consider(ear_engine *engine, const sound *thief, play *each, candidate *best) {
     ear_steal rule = (ear_steal)thief->definition->steal;
@@ -53,7 +59,7 @@ static void consider(ear_engine *engine, const sound *thief, play *each, candida
                   : rule == EAR_STEAL_FURTHEST        ? -each->distance
                   : rule == EAR_STEAL_LOWEST_PRIORITY ? each->sound->priority_weight
                                                       : 0;
-    if (!best->play || score < best->score || (score == best->score && each->begun_as < best->play->begun_as))
+    if (!best->play || score < best->score || (score == best->score && is_older(each, best->play)))
         *best = (candidate){each, score};
 }
 
@@ -92,16 +98,20 @@ static play *next_victim(ear_engine *engine, const sound *thief) {
 
 bool ear_instances_admit(ear_engine *engine, play *self) {
     const sound *owner = self->sound;
-    if (owner->definition->max_instances || owner->definition->max_instances_per_emitter) {
+    list_link *plays = &owner->event->plays, *before = plays;
+    self->begun_as = ++engine->plays_begun;
+    if (has_instance_limit(owner->definition)) {
         for (play *victim; (victim = next_victim(engine, owner)) != NULL;) {
             if (owner->definition->steal == EAR_STEAL_NONE)
                 return false;
             ear_play_steal(engine, victim, EAR_END_STOLEN_BY_LIMIT);
         }
+        // Plays that were queued ahead may start after this one.
+        while (before->previous != plays && is_older(self, CONTAINER_OF(before->previous, play, in_event)))
+            before = before->previous;
     }
-    list_add(&owner->event->plays, &self->in_event);
+    list_add(before, &self->in_event);
     owner->event->play_count++;
-    self->begun_as = ++engine->plays_begun;
     return true;
 }
 

@@ -113,7 +113,7 @@ ear_result ear_listener_set_position(ear_engine *engine, uint32_t index, ear_vec
     REQUIRE(index < engine->listener_count && vector_is_finite(position));
     body *moved = &engine->listeners[index].body;
     mark_if(engine, !vectors_equal(moved->position, position));
-    ear_body_move(engine, moved, position);
+    engine->budget.rank_now |= ear_body_move(engine, moved, position);
     return DONE(engine, EAR_CALL_LISTENER_SET_POSITION, .index = index, .vectors = {position});
 }
 

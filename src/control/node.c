@@ -31,6 +31,7 @@ static inline node *make(ear_engine *engine, play *owner, node *parent, const ba
     self->play = owner;
     self->parent = parent;
     self->edge = edge;
+    self->listener = EAR_MAX_LISTENERS;
     self->random.state = random_next(parent ? &parent->random : &owner->random);
     self->traits = parent ? parent->traits : root_traits;
     return self;
@@ -127,6 +128,18 @@ bool ear_node_stop_loops(ear_engine *engine, node *self, float fade_seconds) {
     for (node *child = self->first_child; child; child = child->next)
         going |= ear_node_stop_loops(engine, child, fade_seconds);
     return going;
+}
+
+bool ear_node_repeats(const estimator *from, const node *self) {
+    if (self->kind == CONTAINER_CLIP)
+        return self->traits.loop;
+    // A sequence's later steps are yet to be picked.
+    bool repeats = self->kind == CONTAINER_SEQUENCE && self->container->auto_advance
+                       ? ear_estimate(from, self->container, self->traits.loop).loops
+                       : self->kind == CONTAINER_SWITCH && self->selection.waits;
+    for (const node *child = self->first_child; child && !repeats; child = child->next)
+        repeats = ear_node_repeats(from, child);
+    return repeats;
 }
 
 static void unlist_ended_voices(play *owner) {

@@ -6,7 +6,7 @@
 
 #include <earshot/inspect.h>
 
-/// How far ahead delayed plays and a sequence's next steps are queued in the mixer.
+/// How far ahead delayed plays and a sequence's next steps are queued in the mixer, unless updates are further apart.
 #define LOOK_AHEAD_SECONDS 0.2
 
 #define FIXED_ONE 4294967296.0
@@ -24,7 +24,8 @@ typedef struct traits {
     float scatter_x, scatter_z;
     bank_span sends;
     bool loop;
-    bool later; ///< It follows something in the play, so the post's start offset is not for it.
+    bool in_loop; ///< A sequence above it loops.
+    bool later;   ///< It follows something in the play, so the post's start offset is not for it.
 } traits;
 
 /// One of the mixer's faders, and the state that it was last given.
@@ -33,6 +34,7 @@ typedef struct fade {
     fader_state state;
     float seconds; ///< For the whole way.
     ear_clock clock;
+    bool frozen;
 } fade;
 
 typedef struct voice {
@@ -62,7 +64,6 @@ typedef struct sequence {
     bool queuing; ///< It has more steps to queue, and holds the join of the step that it is under.
     bool has_begun;
     bool pass_sounds; ///< Some step of this pass has started something or takes time.
-
 } sequence;
 
 typedef struct step {
@@ -70,6 +71,7 @@ typedef struct step {
     uint32_t holds; ///< How many nodes under it may yet start more voices.
     float speed;
     bool has_gap;
+    bool queued;      ///< An earlier step still has voices.
     bool begins_pass; ///< Of a looping sequence, and not the first.
 } step;
 
@@ -87,7 +89,7 @@ typedef struct node {
     const bank_child *edge;          ///< Its place in its parent's container, if it has one.
     struct node *parent, *first_child, *next;
     uint8_t kind;
-    uint8_t listener; ///< The one that hears it loudest.
+    uint8_t listener; ///< The one that hears it loudest, or EAR_MAX_LISTENERS before any has heard it.
     bool stopping;
     bool retired; ///< Stolen and fading: it counts toward nothing.
     bool ended;   ///< A voice that is over, and goes at the next pruning.
@@ -163,6 +165,9 @@ void ear_node_stop(ear_engine *engine, node *self, float fade_seconds, bool reti
 /// Stops the loops under a node, and returns whether it left anything going.
 bool ear_node_stop_loops(ear_engine *engine, node *self, float fade_seconds);
 
+/// Whether what a node has picked goes on until it is stopped.
+bool ear_node_repeats(const estimator *from, const node *self);
+
 /// Frees the nodes that are over, from `*place` down.
 void ear_node_prune(ear_engine *engine, node **place);
 
@@ -188,6 +193,9 @@ bool ear_fade_start(ear_engine *engine, fade *self, float position, gate_id afte
 /// Keeps a fade's parent and speed current, and returns the fader for what is under it.
 fader_id ear_fade_follow(const evaluation *pass, fade *self, fader_id parent);
 void ear_fade_aim(ear_engine *engine, fade *self, float target);
+
+/// It stays for good where it has got to.
+void ear_fade_freeze(ear_engine *engine, fade *self);
 
 /// The seconds until it is at 0, while that is its target.
 double ear_fade_seconds_left(const ear_engine *engine, const fade *self);
@@ -219,6 +227,9 @@ void ear_voice_send(ear_engine *engine, node *self, ear_voice_status status);
 
 /// The clip frame that a voice starts on, before any catching up.
 double ear_voice_start_frame(const node *self);
+
+/// How many more of its clip's frames it would skip to catch up, if it started now.
+double ear_voice_frames_late(const ear_engine *engine, const node *self);
 void ear_voice_move(ear_engine *engine, node *self, double seconds);
 
 /// Notifies the markers and loops that a voice has passed.

@@ -16,7 +16,6 @@ static inline scope *find_scope(ear_engine *engine, ear_scope handle) {
     }
     if (handle.kind != EAR_SCOPE_SOUND)
         return NULL;
-    ear_collect(engine);
     sound *found = engine_sound(engine, (ear_sound){handle.slot, handle.generation});
     return found ? &found->scope : NULL;
 }

@@ -1,6 +1,8 @@
 // A play's life: waiting for its delay, building its tree, stopping, and being freed.
 #include "control/engine.h"
 
+#define LONGEST_STEAL_AHEAD_SECONDS 0.25
+
 play_motion *ear_play_motion(ear_engine *engine, play *self) {
     if (!self->motion && (self->motion = POOL_TAKE(&engine->motions, play_motion)) != NULL)
         self->motion->glided_at = -INFINITY;
@@ -52,6 +54,13 @@ static double seconds_to_start(const ear_engine *engine, const play *self) {
     return left <= 0 ? 0 : self->gate_speed > 0 ? left / self->gate_speed : INFINITY;
 }
 
+static double seconds_to_queue(const ear_engine *engine, const play *self) {
+    // Queuing may steal, which must not come long before the start however slow the updates are.
+    return seconds_to_start(engine, self) - (has_instance_limit(self->sound->definition)
+                                                 ? fmin(engine->look_ahead_seconds, LONGEST_STEAL_AHEAD_SECONDS)
+                                                 : engine->look_ahead_seconds);
+}
+
 // Queues what is due and evaluates it. Returns when there is more to do.
 static double advance_tree(ear_engine *engine, play *self) {
     double due_in = self->motion && !self->stopping ? ear_fade_seconds_left(engine, &self->motion->fade_out) : INFINITY;
@@ -82,8 +91,46 @@ static bool sounds_at_all(const play *self) {
     return false;
 }
 
+static bool drops_one_shots(const play *self) {
+    return self->bus->is_paused && self->bus->pause_policy == EAR_PAUSED_DROP_ONE_SHOTS;
+}
+
+// Before it has a tree, that is whether it could pick nothing else.
+static bool is_one_shot(const ear_engine *engine, const play *self) {
+    const sound *owner = self->sound;
+    estimator from = ear_estimator(engine, owner->edition, &owner->scope, owner->emitter, owner->seeded);
+    return self->root ? !ear_node_repeats(&from, self->root)
+                      : !ear_estimate(&from, &owner->edition->tables.containers[self->action->target], false).loops;
+}
+
+bool ear_play_admit(ear_engine *engine, play *self) {
+    if (list_is_linked(&self->in_event))
+        return true;
+    const bank_event *definition = self->sound->definition;
+    if (has_instance_limit(definition))
+        self->starts_on = ear_mixer_clock(engine->mixer) +
+                          (uint64_t)(fmin(seconds_to_start(engine, self), 1) * engine->sample_rate + 0.5);
+    if (ear_instances_admit(engine, self))
+        return true;
+    drop(engine, self, EAR_REFUSED_LIMIT);
+    return false;
+}
+
+// It is there only because a switch may yet find something to play by its start, so it takes nobody's place.
+static bool is_undecided(const node *self) {
+    if (self->kind == CONTAINER_CLIP || self->kind == NODE_STEP ||
+        (self->kind == CONTAINER_SWITCH && self->selection.waits))
+        return false;
+    for (const node *child = self->first_child; child; child = child->next)
+        if (!is_undecided(child))
+            return false;
+    return true;
+}
+
 static void begin(ear_engine *engine, play *self) {
+    bool is_posted_now = !self->waiting;
     self->waiting = false;
+    self->foresees = self->delay > 0 && !list_is_empty(&self->sound->pending);
     self->has_timer = self->leaving;
     if (self->sound->positions_mode == EAR_POSITIONS_NEAREST)
         ear_play_follow_nearest(engine, self);
@@ -95,9 +142,10 @@ static void begin(ear_engine *engine, play *self) {
         ear_node_prune(engine, &self->root);
     if (!self->root || (self->root->kind == CONTAINER_CLIP && !sounds_at_all(self))) {
         ear_play_untidy(engine, self);
-    } else if (!ear_instances_admit(engine, self)) {
-        drop(engine, self, EAR_REFUSED_LIMIT);
-    } else if (!ear_budget_enter(engine, self)) {
+    } else if (is_posted_now && drops_one_shots(self) && is_one_shot(engine, self)) {
+        drop(engine, self, EAR_REFUSED_BUS_PAUSED);
+    } else if (((self->gate && is_undecided(self->root)) || ear_play_admit(engine, self)) &&
+               !ear_budget_enter(engine, self)) {
         drop(engine, self, EAR_REFUSED_POOL_FULL);
     }
     if (self->heap_places[HEAP_TIMERS])
@@ -112,8 +160,8 @@ static void advance(ear_engine *engine, play *self) {
         set_timer(engine, self, due_in);
         return;
     }
-    double due_in = seconds_to_start(engine, self) - LOOK_AHEAD_SECONDS;
-    if (due_in <= 0 && !ear_actions_precede(self))
+    double due_in = seconds_to_queue(engine, self);
+    if (due_in <= 0)
         begin(engine, self);
     else
         set_timer(engine, self, due_in);
@@ -158,14 +206,6 @@ static bool make_fade_in(ear_engine *engine, play *self, const action_run *run) 
     return ear_fade_start(engine, &self->motion->fade_in, 0, self->gate);
 }
 
-static bool is_dropped_by_pause(const ear_engine *engine, const play *self) {
-    if (!self->bus->is_paused || self->bus->pause_policy != EAR_PAUSED_DROP_ONE_SHOTS)
-        return false;
-    const sound *owner = self->sound;
-    estimator from = ear_estimator(engine, owner->edition, &owner->scope, owner->emitter, owner->seeded);
-    return !ear_estimate(&from, &owner->edition->tables.containers[self->action->target], false).loops;
-}
-
 static void start_one(ear_engine *engine, const action_run *run, spot *at, uint32_t index) {
     sound *owner = run->sound;
     bool has_room = engine->plays.live_count < engine->budget.scratch.capacity ||
@@ -179,7 +219,7 @@ static void start_one(ear_engine *engine, const action_run *run, spot *at, uint3
     self->sound = owner;
     self->spot = at;
     self->action = run->action;
-    self->bus = owner->bus ? owner->bus : edition_name(owner->edition, EAR_KIND_BUS, run->action->bus);
+    self->bus = sound_bus(owner, run->action);
     self->serial = ++engine->play_serial;
     self->delay = run->delay;
     self->own_pauses = owner->pauses & PAUSE_OWN;
@@ -192,12 +232,12 @@ static void start_one(ear_engine *engine, const action_run *run, spot *at, uint3
         self->detune_cents = random_between(&self->random, -10, 10);
     }
 
-    if (is_dropped_by_pause(engine, self)) {
+    if (drops_one_shots(self) && is_one_shot(engine, self)) {
         drop(engine, self, EAR_REFUSED_BUS_PAUSED);
     } else if (!make_gate(engine, self, run) || !make_fade_in(engine, self, run)) {
         ear_warn_mixer_full(engine, owner);
         drop(engine, self, EAR_REFUSED_POOL_FULL);
-    } else if (self->gate && (run->delay > 0 || seconds_to_start(engine, self) > LOOK_AHEAD_SECONDS)) {
+    } else if (self->gate && (run->delay > 0 || seconds_to_queue(engine, self) > 0)) {
         self->waiting = self->has_timer = true;
         ear_play_refresh(engine, self);
     } else {
@@ -218,6 +258,17 @@ void ear_plays_start(ear_engine *engine, const action_run *run) {
     }
 }
 
+static void note_stop_fade(ear_engine *engine, play *self, float seconds) {
+    // A shorter fade is over before a ranking could make use of it.
+    play_motion *motion = seconds > (float)RANKING_SECONDS ? ear_play_motion(engine, self) : NULL;
+    double silent_at = engine->seconds[EAR_CLOCK_UNSCALED] + seconds;
+    if (motion && (motion->stop_seconds <= 0 || silent_at < motion->silent_at)) {
+        motion->silent_at = silent_at;
+        motion->stop_seconds = seconds;
+        self->restless = engine->restless = true;
+    }
+}
+
 static void end(ear_engine *engine, play *self, float fade_seconds, ear_end_reason reason, bool retire) {
     if (self->retired)
         return;
@@ -227,10 +278,15 @@ static void end(ear_engine *engine, play *self, float fade_seconds, ear_end_reas
     self->waiting = false;
     if (self->root)
         ear_node_stop(engine, self->root, fade_seconds, retire);
+    // Or a sound stopped early in its fade in would swell before it went.
+    if (self->motion)
+        ear_fade_freeze(engine, &self->motion->fade_in);
     if (retire) {
         self->retired = true;
         ear_instances_leave(self);
         ear_budget_leave(engine, self);
+    } else {
+        note_stop_fade(engine, self, fade_seconds);
     }
     ear_play_untidy(engine, self);
 }
@@ -245,15 +301,17 @@ void ear_play_steal(ear_engine *engine, play *self, ear_end_reason reason) {
     end(engine, self, engine_tables(engine)->settings->steal_fade, reason, true);
 }
 
-void ear_play_fade_out(ear_engine *engine, play *self, float seconds, ear_shape shape, ear_clock clock) {
+void ear_play_fade_out(ear_engine *engine, play *self, float seconds, ear_shape shape, ear_clock clock, gate_id after) {
     if (self->stopping)
         return;
-    fade *out = !self->waiting && seconds > 0 && ear_play_motion(engine, self) ? &self->motion->fade_out : NULL;
+    // One that is paused while its successor plays has nothing to fade, and must not come back on a resume.
+    bool is_silent = self->waiting || (play_pauses(self) & ~PAUSE_BUS);
+    fade *out = !is_silent && (seconds > 0 || after) && ear_play_motion(engine, self) ? &self->motion->fade_out : NULL;
     if (out && out->id) {
         out->seconds = min_float(out->seconds, seconds);
     } else if (out) {
         *out = (fade){.state = {.shape = shape}, .seconds = seconds, .clock = clock};
-        (void)ear_fade_start(engine, out, 1, 0);
+        (void)ear_fade_start(engine, out, 1, after);
     }
     if (!out || !out->id) {
         ear_play_stop(engine, self, seconds, EAR_END_CROSSFADED);
@@ -265,7 +323,7 @@ void ear_play_fade_out(ear_engine *engine, play *self, float seconds, ear_shape 
     ear_play_untidy(engine, self);
 }
 
-void ear_play_free(ear_engine *engine, play *self) {
+static void free_play(ear_engine *engine, play *self) {
     sound *owner = self->sound;
     // A play that was left out says why only if the sound has nothing else to its name.
     if (!owner->stopping && (self->reason < EAR_REFUSED_INVALID || !owner->started))
@@ -290,7 +348,7 @@ void ear_plays_tidy(ear_engine *engine) {
         ear_node_prune(engine, &self->root);
         list_remove(&self->in_untidy);
         if (!self->root && !self->waiting) {
-            ear_play_free(engine, self);
+            free_play(engine, self);
         } else if (!self->retired) {
             fit(engine, self);
             ear_play_wake_timer(engine, self);

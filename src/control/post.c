@@ -173,7 +173,6 @@ static void run_actions(ear_engine *engine, action_run *run) {
 
 // Returns the sound, still busy, or NULL if there is no memory for one.
 static sound *open_sound(ear_engine *engine, ear_id id, const ear_post_options *options, bool is_valid_call) {
-    ear_collect(engine);
     sound *self = POOL_TAKE(&engine->sounds, sound);
     if (!self) {
         ear_warn_out_of_memory(engine);
@@ -218,12 +217,13 @@ ear_sound ear_post(ear_engine *engine, ear_id id, const ear_post_options *option
     return close_sound(engine, self);
 }
 
-static bool has_live_play(const sound *self) {
+static const play *first_live_play(const sound *self) {
+    const play *first = NULL;
     LIST_EACH (play, each, &self->plays, in_sound) {
-        if (!each->stopping)
-            return true;
+        if (!each->stopping && (!first || each->delay < first->delay))
+            first = each;
     }
-    return false;
+    return first;
 }
 
 ear_sound ear_crossfade(ear_engine *engine, ear_sound from, ear_id id, const ear_post_options *options, float seconds,
@@ -241,10 +241,13 @@ ear_sound ear_crossfade(ear_engine *engine, ear_sound from, ear_id id, const ear
     run_actions(engine,
                 &(action_run){.sound = self, .options = options, .fade_in_seconds = seconds, .fade_in_shape = shape});
     sound *old = engine_sound(engine, from);
-    if (old && old != self && (has_live_play(self) || list_is_empty(&self->plays))) {
+    const play *first = first_live_play(self);
+    if (old && old != self && (first || list_is_empty(&self->plays))) {
+        // A timed post's crossfade begins at its time.
+        gate_id after = first && first->delay <= 0 ? first->gate : 0;
         ear_actions_cancel(engine, old);
         LIST_EACH (play, each, &old->plays, in_sound) {
-            ear_play_fade_out(engine, each, seconds, shape, (ear_clock)self->definition->time);
+            ear_play_fade_out(engine, each, seconds, shape, (ear_clock)self->definition->time, after);
         }
         if (list_is_empty(&old->plays))
             ear_sound_end(engine, old, 0, EAR_END_CROSSFADED);

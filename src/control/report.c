@@ -48,8 +48,6 @@ bool ear_next_notification(ear_engine *engine, ear_notification *notification) {
     HOLD_LOCK(engine);
     notifications *queue = &engine->notifications;
     if (!queue->count)
-        ear_collect(engine);
-    if (!queue->count)
         return false;
     *notification = queue->ring[queue->first];
     queue->first = queue->first + 1 < queue->capacity ? queue->first + 1 : 0;

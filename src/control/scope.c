@@ -191,13 +191,13 @@ void ear_value_clear(ear_engine *engine, value *self) {
 uint32_t ear_switch_range(const bank_tables *tables, const bank_switch *definition, float number, uint32_t from) {
     const bank_switch_range *ranges = tables->switch_ranges + definition->ranges.first;
     uint32_t last = definition->ranges.count - 1;
-    // Coming from a range, each boundary must be passed by the hysteresis.
-    float margin = from > last ? 0 : definition->hysteresis;
-    uint32_t range = from > last ? 0 : from;
-    while (range < last && number >= ranges[range + 1].from + margin)
+    float margin = definition->hysteresis;
+    if (from <= last && (from == 0 || number >= ranges[from].from - margin) &&
+        (from == last || number < ranges[from + 1].from + margin))
+        return from;
+    uint32_t range = 0;
+    while (range < last && number >= ranges[range + 1].from)
         range++;
-    while (range > 0 && number < ranges[range].from - margin)
-        range--;
     return range;
 }
 

@@ -64,6 +64,7 @@ void ear_sound_end_loops(ear_engine *engine, sound *self, float fade_seconds) {
 }
 
 void ear_sound_hold(ear_engine *engine, sound *self, uint8_t pause, bool held) {
+    self->paused_itself &= pause != PAUSE_OWN;
     self->pauses = (uint8_t)(held ? self->pauses | pause : self->pauses & ~pause);
     LIST_EACH (play, each, &self->plays, in_sound) {
         if (pause == PAUSE_OWN)

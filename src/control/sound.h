@@ -34,7 +34,8 @@ typedef struct sound {
     bool seeded;
     bool busy; ///< Its actions are running, so it cannot finish.
     bool started, stopping;
-    bool loops_ended; ///< Its emitter is gone.
+    bool paused_itself; ///< Its own pause was set by an action of its own event.
+    bool loops_ended;   ///< Its emitter is gone.
     const bank_event *definition;
     event *event;
     bus *bus; ///< In place of its actions'.
@@ -47,7 +48,7 @@ typedef struct sound {
     uint64_t tag;
     uint64_t looped_in; ///< The update that last notified a loop.
     list_link plays, pending, in_emitter, in_event;
-    notebook notebook; ///< History as synchronized positions found it.
+    notebook notebook; ///< History as synchronized positions found it, and driven switches' ranges.
 } sound;
 
 /// The heaps that order plays.
@@ -65,6 +66,7 @@ struct play {
     bool sends;     ///< It depends on other buses than its own.
     bool has_timer; ///< Its tree has something to do as time passes.
     bool benched;   ///< A cap keeps it virtual.
+    bool foresees;  ///< It was queued while its sound had delayed actions to run.
     uint8_t bench_status;
     uint8_t own_pauses; ///< PAUSE_OWN, or none.
     uint8_t pauses;     ///< All that held it when it was last evaluated.
@@ -89,7 +91,8 @@ struct play {
     play *next_growing;
     list_link in_sound, in_event, in_untidy;
     const bank_action *action;
-    uint64_t begun_as; ///< Counts the plays that have begun.
+    uint64_t begun_as;  ///< Counts the plays that have begun.
+    uint64_t starts_on; ///< The frame of its start, if its event has an instance limit.
     random_stream random;
     notebook notebook;
     double start_frame, start_offset;
@@ -112,6 +115,9 @@ typedef struct play_motion {
     float approach_speed;
     double approach_at; ///< When that was last eased.
     bool approach_known, approach_settled;
+    double silent_at;   ///< When its stop's fade ends,
+    float stop_seconds; ///< and how long that is in all.
+    float faded;        ///< The share of its gain that fading out has taken.
 } play_motion;
 
 /// A delayed action other than a play.
@@ -147,13 +153,17 @@ void ear_action_defer(ear_engine *engine, const action_run *run);
 void ear_actions_step(ear_engine *engine, float seconds);
 void ear_actions_cancel(ear_engine *engine, sound *owner);
 
-/// Whether a delayed play must wait for a switch that its own event sets first.
-bool ear_actions_precede(const play *waiting);
+/// A play is queued before its time, and a delayed action runs after its own. This finds the value that the sound's
+/// actions that are due by the play's start will give a variable, if any will and no nearer scope hides it.
+bool ear_actions_foresee(ear_engine *engine, const play *queued, const variable *wanted, bank_setting *coming);
 
 /// Starts a play at each of the sound's positions, now or after the run's delay.
 void ear_plays_start(ear_engine *engine, const action_run *run);
 
 bool ear_play_is_stale(const ear_engine *engine, const play *self);
+
+/// Counts a play toward its event's limits, unless it is already. If they refuse it, ends it and returns false.
+bool ear_play_admit(ear_engine *engine, play *self);
 
 /// Evaluates a play, fits it in the budget and tells the mixer.
 void ear_play_refresh(ear_engine *engine, play *self);
@@ -161,7 +171,9 @@ void ear_play_stop(ear_engine *engine, play *self, float fade_seconds, ear_end_r
 
 /// Fades it out quickly, and from now on it counts toward nothing.
 void ear_play_steal(ear_engine *engine, play *self, ear_end_reason reason);
-void ear_play_fade_out(ear_engine *engine, play *self, float seconds, ear_shape shape, ear_clock clock);
+
+/// Crossfades it out, from when the gate `after`, if any, opens.
+void ear_play_fade_out(ear_engine *engine, play *self, float seconds, ear_shape shape, ear_clock clock, gate_id after);
 
 /// Has ear_collect() prune a play's tree, and free the play if nothing is left.
 void ear_play_untidy(ear_engine *engine, play *self);
@@ -177,7 +189,6 @@ play_motion *ear_play_motion(ear_engine *engine, play *self);
 /// Frees the plays that are over and finishes their sounds. Nothing else frees either, so between calls to this a
 /// pointer to one stays good.
 void ear_plays_tidy(ear_engine *engine);
-void ear_play_free(ear_engine *engine, play *self);
 
 /// Whether an event has room for `count` more plays of a sound without stealing.
 bool ear_instances_fit(const sound *owner, uint32_t count);
@@ -197,7 +208,8 @@ void ear_sound_hold(ear_engine *engine, sound *self, uint8_t pause, bool held);
 void ear_sound_wake(ear_engine *engine, sound *self);
 
 /// Puts a spot at a place in the world: attached to the emitter there if the sound has many positions, else fixed.
-void ear_spot_put(const ear_engine *engine, const sound *owner, spot *self, ear_vector position);
+/// Returns whether that is a jump.
+bool ear_spot_put(const ear_engine *engine, const sound *owner, spot *self, ear_vector position);
 
 /// Where a spot is, and how it moves. `measured` is set if that depends on a velocity that lasts one update.
 source ear_spot_source(const ear_engine *engine, const sound *owner, const spot *self, bool *measured);
@@ -208,12 +220,21 @@ source ear_play_source(const ear_engine *engine, const play *self, bool *moving)
 /// Moves a `nearest` play to the best of its sound's positions.
 void ear_play_follow_nearest(ear_engine *engine, play *self);
 
+static inline bool has_instance_limit(const bank_event *definition) {
+    return definition->max_instances || definition->max_instances_per_emitter;
+}
+
 static inline ear_sound sound_handle(const sound *self) {
     return (ear_sound){self->item.slot, self->item.generation};
 }
 
 static inline ear_emitter emitter_handle(const emitter *self) {
     return self ? (ear_emitter){self->item.slot, self->item.generation} : (ear_emitter){0};
+}
+
+/// The bus that one of a sound's play or crossfade actions plays on.
+static inline bus *sound_bus(const sound *self, const bank_action *action) {
+    return self->bus ? self->bus : edition_name(self->edition, EAR_KIND_BUS, action->bus);
 }
 
 static inline uint8_t play_pauses(const play *self) {

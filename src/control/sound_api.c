@@ -4,7 +4,6 @@
 // Declares `self`, the sound that a public call names, under the lock and as of the last mix.
 #define WITH_SOUND(engine, handle)              \
     HOLD_LOCK(engine);                          \
-    ear_collect(engine);                        \
     sound *self = engine_sound(engine, handle); \
     if (!self)                                  \
     return EAR_STALE
@@ -24,6 +23,13 @@ static spot *spot_at(sound *self, uint32_t index) {
 
 static void mark(ear_engine *engine, sound *self) {
     self->scope.changed = engine_stamp(engine);
+}
+
+static void move_spot(ear_engine *engine, sound *self, spot *at, ear_vector position) {
+    if (ear_spot_put(engine, self, at, position))
+        ear_sound_wake(engine, self);
+    else
+        mark(engine, self);
 }
 
 ear_result ear_sound_stop(ear_engine *engine, ear_sound handle, float fade_seconds) {
@@ -71,8 +77,7 @@ ear_result ear_sound_set_pitch(ear_engine *engine, ear_sound handle, float pitch
 ear_result ear_sound_set_position(ear_engine *engine, ear_sound handle, ear_vector position) {
     WITH_SOUND(engine, handle);
     REQUIRE(vector_is_finite(position) && !self->is_multi);
-    ear_spot_put(engine, self, &self->spot, position);
-    mark(engine, self);
+    move_spot(engine, self, &self->spot, position);
     return DONE(engine, EAR_CALL_SOUND_SET_POSITION, .sound = handle, .vectors = {position});
 }
 
@@ -119,8 +124,7 @@ ear_result ear_position_set_pitch(ear_engine *engine, ear_sound handle, uint32_t
 ear_result ear_position_move(ear_engine *engine, ear_sound handle, uint32_t index, ear_vector position) {
     WITH_SPOT(engine, handle, index);
     REQUIRE(vector_is_finite(position));
-    ear_spot_put(engine, self, at, position);
-    mark(engine, self);
+    move_spot(engine, self, at, position);
     return DONE(engine, EAR_CALL_POSITION_MOVE, .sound = handle, .index = index, .vectors = {position});
 }
 
@@ -153,7 +157,6 @@ ear_result ear_position_stop(ear_engine *engine, ear_sound handle, uint32_t inde
 ear_result ear_stop_all(ear_engine *engine, float fade_seconds) {
     HOLD_LOCK(engine);
     REQUIRE(is_amount(fade_seconds));
-    ear_collect(engine);
     POOL_EACH (sound, each, &engine->sounds) {
         ear_sound_end(engine, each, fade_seconds, EAR_END_STOPPED);
     }
@@ -162,7 +165,6 @@ ear_result ear_stop_all(ear_engine *engine, float fade_seconds) {
 
 ear_result ear_set_all_paused(ear_engine *engine, bool paused) {
     HOLD_LOCK(engine);
-    ear_collect(engine);
     POOL_EACH (sound, each, &engine->sounds) {
         ear_sound_hold(engine, each, PAUSE_ALL, paused);
     }

@@ -89,7 +89,9 @@ ear_vector ear_vector_of(point p);
 
 /// Puts it somewhere, at rest. Moves before the next update are a jump too.
 void ear_body_place(const ear_engine *engine, body *self, ear_vector position);
-void ear_body_move(const ear_engine *engine, body *self, ear_vector position);
+
+/// Returns whether the move is faster than sound, at the last update's length.
+bool ear_body_move(const ear_engine *engine, body *self, ear_vector position);
 void ear_body_teleport(const ear_engine *engine, body *self);
 
 /// NULL measures again.

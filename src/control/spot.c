@@ -3,14 +3,13 @@
 
 #define GLIDE_SECONDS 0.5
 
-void ear_spot_put(const ear_engine *engine, const sound *owner, spot *self, ear_vector position) {
+bool ear_spot_put(const ear_engine *engine, const sound *owner, spot *self, ear_vector position) {
     bool attached = owner->is_multi && owner->emitter;
     if (!attached && self->kind == SPOT_IN_WORLD)
-        ear_body_move(engine, &self->body, position);
-    else
-        ear_body_place(engine, &self->body,
-                       attached ? ear_emitter_to_local(engine, owner->emitter, position) : position);
+        return ear_body_move(engine, &self->body, position);
+    ear_body_place(engine, &self->body, attached ? ear_emitter_to_local(engine, owner->emitter, position) : position);
     self->kind = attached ? SPOT_ON_EMITTER : SPOT_IN_WORLD;
+    return true;
 }
 
 source ear_spot_source(const ear_engine *engine, const sound *owner, const spot *self, bool *measured) {

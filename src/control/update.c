@@ -110,10 +110,25 @@ void ear_sweep(ear_engine *engine, bool all) {
         ear_budget_grow(engine, each);
 }
 
+// One long update is a stall, but two running are a slow game, whose queue has to last from one to the next. It shrinks
+// back slowly, so that a few short updates among the long ones change nothing.
+static void pace_look_ahead(ear_engine *engine, float seconds) {
+    const float margin = 1.5f, longest_update = 2, shrink_rate = 0.1f;
+    double needed = margin * min_float(min_float(seconds, 1 / engine->ticks_per_second), longest_update);
+    if (needed > engine->look_ahead_seconds) {
+        engine->all_changed = engine_stamp(engine);
+        engine->sweep_all = true;
+    }
+    if (engine->look_ahead_seconds > LOOK_AHEAD_SECONDS || needed > LOOK_AHEAD_SECONDS)
+        engine->look_ahead_seconds =
+            fmax(fmax(needed, LOOK_AHEAD_SECONDS), engine->look_ahead_seconds - (double)shrink_rate * seconds);
+}
+
 static void advance_clocks(ear_engine *engine, float seconds) {
     engine->updates++;
     if (seconds <= 0)
         return;
+    pace_look_ahead(engine, seconds);
     engine->tick++;
     engine->ticks_per_second = 1 / max_float(seconds, 1e-9f);
     engine->glide_seconds = clamp_float(seconds, SHORTEST_GLIDE_SECONDS, LONGEST_GLIDE_SECONDS);

@@ -28,7 +28,6 @@ static void describe(const ear_engine *engine, const node *leaf, ear_vector posi
 
 uint32_t ear_voice_list(ear_engine *engine, ear_id id, ear_voice_info *voices, uint32_t capacity) {
     HOLD_LOCK(engine);
-    ear_collect(engine);
     const bus *under = id ? engine_find(engine, EAR_KIND_BUS, id) : engine->mix.buses[0];
     uint32_t count = 0;
     for (uint32_t i = 0; under && i < engine->budget.pool.count; i++) {

@@ -45,6 +45,7 @@ gate_id ear_gate_create(mixer *self, const gate_start *start) {
     slot->first_commit = self->edits.next_commit;
     slot->latest.generation++;
     slot->latest.start = *start;
+    slot->latest.after_generation = generation_of(self, start->after);
     slot->latest.state = (gate_state){.speed = 1};
     slot->latest.holds_generation = 0;
     mark_new(&self->link.gates, id, &slot->latest.header.flags);

@@ -88,7 +88,10 @@ static void release_waiters(mixer *self, gate *one, const cue *when, uint64_t no
     while (one->first_waiter) {
         uint32_t id = one->first_waiter;
         ear_gate_stop_waiting(self, id);
-        if (id > self->config.capacity) {
+        if (id > 2 * self->config.capacity) {
+            id -= 2 * self->config.capacity;
+            ear_gate_let_go(self, (gate_ref){id, self->timeline.gates[id].generation}, when, now);
+        } else if (id > self->config.capacity) {
             id -= self->config.capacity;
             move_fader(self, id, self->timeline.faders[id].position.line.target, later(frame_of(when->at), now));
         } else if (one->phase == GATE_OPEN) {
@@ -134,6 +137,7 @@ void ear_gate_wake(mixer *self, gate_id id, uint64_t now) {
 
 static void retire_gate(mixer *self, gate *one, uint64_t now) {
     one->phase = GATE_UNUSED;
+    ear_gate_stop_waiting(self, 2 * self->config.capacity + (gate_id)(one - self->timeline.gates));
     release_waiters(self, one, &(cue){.at.frame = now}, now);
 }
 
@@ -147,6 +151,12 @@ static void begin_gate(mixer *self, const gate_change *record, uint64_t now) {
 
 static void update_gate(mixer *self, const gate_change *record, uint64_t now) {
     gate *one = &self->timeline.gates[record->header.id];
+    gate_ref after = {record->start.after, record->after_generation};
+    if (record->header.flags & CHANGE_NEW && after.id) {
+        uint32_t waiter_id = 2 * self->config.capacity + record->header.id;
+        ear_gate_wait(self, after, waiter_id, NULL);
+        one->holder_count += self->timeline.waiters[waiter_id].gate != 0;
+    }
     if (record->state.holds && !one->has_holds) {
         gate_ref ref = {record->state.holds, record->holds_generation};
         one->has_holds = true;

@@ -43,7 +43,7 @@ typedef struct gate_change {
     uint32_t generation;
     gate_start start;
     gate_state state;
-    uint32_t holds_generation;
+    uint32_t after_generation, holds_generation;
 } gate_change;
 
 typedef struct fader_change {

@@ -31,7 +31,7 @@ static void lay_out(mixer *self, arena *space) {
     ARENA_TAKE(space, self->timeline.voices, count);
     ARENA_TAKE(space, self->timeline.gates, count);
     ARENA_TAKE(space, self->timeline.faders, count);
-    ARENA_TAKE(space, self->timeline.waiters, 2 * count);
+    ARENA_TAKE(space, self->timeline.waiters, 3 * count);
     ARENA_TAKE(space, self->timeline.timers.heap, 2 * count);
     ARENA_TAKE(space, self->timeline.timers.places, 2 * count);
 

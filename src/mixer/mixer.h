@@ -74,6 +74,7 @@ typedef struct gate_start {
     double gap_seconds;
     bool timed; ///< The gap is from now until `frame` of the clock instead. If that is past, the gate opened then.
     double frame;
+    gate_id after; ///< It is held until this one opens. Any number of gates may name the same one.
 } gate_start;
 
 typedef struct gate_state {

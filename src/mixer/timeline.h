@@ -38,7 +38,7 @@ typedef struct gate {
     uint32_t first_waiter;
 } gate;
 
-/// A link in a gate's list. A voice's has its own index, and a fader's its index plus the capacity.
+/// A link in a gate's list. A voice's has its own index, a fader's adds the capacity, and a gate's twice that.
 typedef struct waiter {
     gate_id gate;
     uint32_t previous, next;

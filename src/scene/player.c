@@ -85,6 +85,10 @@ ear_result ear_scene_open_with(const char *path, const ear_scene_options *option
     }
     ear_engine_info info;
     ear_engine_get(self->engine, &info);
+    // An engine learns from two updates running how far ahead to queue, and a slow scene needs that from its start.
+    double rate = self->script.update_rate;
+    for (int i = 0; i < 2 && self->owns_engine && rate > 0 && rate < 10; i++)
+        ear_update(self->engine, (float)fmin(1 / rate, SCENE_MAX_SECONDS));
     self->sample_rate = info.sample_rate;
     self->channel_count = info.channel_count;
     *scene = self;

@@ -181,6 +181,16 @@ TEST(a_send_takes_each_level_above_it_once) {
     assert_below(echo_level(plain, send, "echo"), -80);
 }
 
+TEST(a_paused_bus_drops_or_holds_by_what_a_random_container_picks) {
+    rig_open("events: {e: {play: {random: [500hz.wav, {clip: 1000hz.wav, loop: true}]}}}");
+    assert_ok(ear_bus_set_paused(engine, ID("master"), true));
+    post("e");
+    post("e");
+    assert_ok(ear_bus_set_paused(engine, ID("master"), false));
+    run(0.1);
+    assert_tones("1000");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_buses_separate_levels_combine_with_its_parents),
@@ -194,6 +204,7 @@ int main(void) {
         RIG_TEST(a_paused_bus_drops_one_shots_by_the_plays_own_bus_and_they_steal_nothing),
         RIG_TEST(a_buses_curves_follow_the_global_value_only),
         RIG_TEST(a_send_takes_each_level_above_it_once),
+        RIG_TEST(a_paused_bus_drops_or_holds_by_what_a_random_container_picks),
     };
     return RUN_RIG_TESTS(tests);
 }

@@ -222,6 +222,26 @@ TEST(a_silent_layer_returns_in_phase_with_one_that_stayed_real) {
     assert_near(level(500), 6.02, 0.005);
 }
 
+TEST(a_driven_switch_that_leaves_its_range_takes_the_one_that_the_value_is_in) {
+    rig_open(
+        "parameters: {x: {}}\nswitches: {s: {driven_by: x, ranges: {a: 0, b: 0.3, c: 0.6}, hysteresis: 0.1}}\n"
+        "events: {e: {play: {switch: s, cases: {a: 500hz.wav, b: 1000hz.wav, c: 1500hz.wav}, on_change: restart}}}");
+    post("e");
+    assert_ok(ear_parameter_set(engine, GLOBAL, ID("x"), 0.65f));
+    run(0.1);
+    assert_tones("1500");
+}
+
+TEST(a_sounds_later_plays_share_its_range_of_a_driven_switch) {
+    rig_open("parameters: {x: {}}\nswitches: {s: {driven_by: x, ranges: {a: 0, b: 0.5}, hysteresis: 0.1}}\n"
+             "containers: {c: {switch: s, cases: {a: 500hz.wav, b: 1000hz.wav}}}\n"
+             "events: {e: {actions: [{play: c}, {play: c, delay: 0.3}]}}");
+    post("e");
+    assert_ok(ear_parameter_set(engine, GLOBAL, ID("x"), 0.55f));
+    run(0.5);
+    assert_tones("500");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(random_avoids_its_last_picks_and_reaches_every_child),
@@ -239,6 +259,8 @@ int main(void) {
         RIG_TEST(a_blend_child_follows_its_curve_else_its_region_else_its_root),
         RIG_TEST(follow_pitches_by_root_within_its_range_and_the_pitch_limit_bounds_the_sum),
         RIG_TEST(a_silent_layer_returns_in_phase_with_one_that_stayed_real),
+        RIG_TEST(a_driven_switch_that_leaves_its_range_takes_the_one_that_the_value_is_in),
+        RIG_TEST(a_sounds_later_plays_share_its_range_of_a_driven_switch),
     };
     return RUN_RIG_TESTS(tests);
 }

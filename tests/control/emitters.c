@@ -197,6 +197,14 @@ TEST(positions_multiply_the_limit_and_ride_on_their_emitter) {
     assert_false(is_alive(first));
 }
 
+TEST(decorrelated_looping_sequences_start_apart_too) {
+    rig_open("events: {e: {play: {sequence: [500hz.wav, 1000hz.wav], loop: true}}}");
+    const ear_vector places[2] = {0};
+    POST("e", .positions = places, .position_count = 2, .positions_mode = EAR_POSITIONS_DECORRELATED);
+    run(0.65);
+    assert_true(level(500) > -3 && level(1000) > -3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_point_moves_turns_and_scales_with_its_emitter),
@@ -212,6 +220,7 @@ int main(void) {
         RIG_TEST(nearest_is_one_play_that_glides_within_a_second),
         RIG_TEST(positions_are_controlled_one_by_one),
         RIG_TEST(positions_multiply_the_limit_and_ride_on_their_emitter),
+        RIG_TEST(decorrelated_looping_sequences_start_apart_too),
     };
     return RUN_RIG_TESTS(tests);
 }

@@ -108,6 +108,14 @@ TEST(an_observer_is_told_why_until_it_is_removed) {
     assert_string_equal(traced, "");
 }
 
+TEST(a_late_post_does_not_notify_the_markers_that_it_skips) {
+    rig_open("events: {e: {play: cued.wav}}");
+    run(0.5);
+    POST("e", .timing = EAR_START_ALIGNED);
+    run(0.1);
+    assert_string_equal(notifications(), "started");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_one_shot_starts_passes_its_markers_and_finishes),
@@ -119,6 +127,7 @@ int main(void) {
         RIG_TEST(a_sound_stopped_before_any_mix_is_silent_and_still_finishes),
         RIG_TEST(unread_notifications_are_bounded_counted_and_leave_room_for_finishes),
         RIG_TEST(an_observer_is_told_why_until_it_is_removed),
+        RIG_TEST(a_late_post_does_not_notify_the_markers_that_it_skips),
     };
     return RUN_RIG_TESTS(tests);
 }

@@ -183,6 +183,30 @@ TEST(an_unknown_name_gives_a_null_id_and_one_warning) {
     assert_string_equal(said, "earshot: warning: there is no event named 'hron'\n");
 }
 
+TEST(the_oldest_play_is_the_one_that_started_first_and_not_the_one_queued_first) {
+    rig_open("events: {e: {play: {clip: 500hz.wav, loop: true}, max_instances: 2}}");
+    ear_sound later = POST("e", .timing = EAR_START_AT, .start_time = 0.15), earlier = post("e");
+    run(0.3);
+    post("e");
+    run(0.1);
+    assert_true(is_alive(later) && !is_alive(earlier));
+}
+
+TEST(a_delayed_switch_meets_the_limit_only_once_it_has_something_to_play) {
+    rig_open("switches: {s: {}}\n"
+             "events: {e: {play: {switch: s, cases: {a: 500hz_3000ms.wav}}, delay: 0.1, max_instances: 1}}");
+    ear_sound first = POST("e", .values = &(ear_value){.id = ID("s"), .value = ID("a")}, .value_count = 1);
+    run(0.2);
+    post("e");
+    run(0.2);
+    ear_sound last = post("e");
+    run(0.05);
+    assert_true(is_alive(first));
+    assert_ok(ear_switch_set(engine, GLOBAL, ID("s"), ID("a")));
+    run(0.2);
+    assert_true(!is_alive(first) && is_alive(last));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_delayed_play_starts_on_its_frame_at_any_update_rate),
@@ -200,6 +224,8 @@ int main(void) {
         RIG_TEST(a_posts_bus_replaces_its_actions),
         RIG_TEST(an_invalid_post_is_refused_and_warned_of_once),
         RIG_TEST(an_unknown_name_gives_a_null_id_and_one_warning),
+        RIG_TEST(the_oldest_play_is_the_one_that_started_first_and_not_the_one_queued_first),
+        RIG_TEST(a_delayed_switch_meets_the_limit_only_once_it_has_something_to_play),
     };
     return RUN_RIG_TESTS(tests);
 }

@@ -171,6 +171,53 @@ TEST(a_join_needs_no_second_voice_in_the_pool_or_under_the_cap) {
     assert_string_equal(said, "");
 }
 
+TEST(a_first_step_that_plays_nothing_does_not_bring_the_next_forward) {
+    rig_open("containers: {late: {sequence: [{layers: [], delay_after: 0.05}, pip.wav]}}\n"
+             "events: {delayed: {play: late, delay: 0.3},\n"
+             "  nested: {play: {sequence: [{clip: pip.wav, delay_after: 0.49}, late]}}}");
+    post("delayed");
+    post("nested");
+    run(1);
+    assert_string_equal(pips(), "0 16800 26400");
+}
+
+TEST(a_queued_switch_with_no_child_still_hears_a_change_and_otherwise_ends) {
+    rig_open("switches: {s: {}}\ncontainers: {maybe: {switch: s, cases: {a: pip.wav}}}\n"
+             "events: {delayed: {play: maybe, delay: 0.4},\n"
+             "  stepped: {play: {sequence: [{layers: [], delay_after: 0.5}, maybe]}}}");
+    ear_sound empty[] = {post("delayed"), post("stepped")};
+    for (size_t i = 0; i < 2; i++)
+        assert_ok(ear_switch_set(engine, ear_sound_scope(empty[i]), ID("s"), ID("b")));
+    post("delayed");
+    post("stepped");
+    run(0.35);
+    assert_ok(ear_switch_set(engine, GLOBAL, ID("s"), ID("a")));
+    run(0.2);
+    assert_string_equal(pips(), "19200 24000");
+    assert_false(is_alive(empty[0]) || is_alive(empty[1]));
+}
+
+TEST(joins_and_delays_are_exact_when_updates_are_half_a_second_apart) {
+    rig_open("events: {e: {play: {sequence: [{clip: pip.wav, delay_after: 0.29}], loop: true}},\n"
+             "  late: {play: pip.wav, delay: 0.8}}");
+    rig_set_update_rate(2);
+    run(1);
+    post("e");
+    post("late");
+    run(1.5);
+    assert_string_equal(pips(), "48000 62400 76800 86400 91200 105600");
+}
+
+TEST(a_sequence_that_is_over_the_cap_by_itself_joins_without_a_gap) {
+    rig_open("settings: {max_real_voices: 1}\nevents: {e: {play: {loop: true, sequence: [\n"
+             "  {layers: [{clip: 200hz_310ms.wav, volume_db: -10}, 100hz_310ms.wav]}]}}}");
+    post("e");
+    run(1.1);
+    assert_true(sharpest_bend(0.01) < 0.002);
+    assert_near(level(100), 0, 0.2);
+    assert_int_equal(engine_info().mixed_voices, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_order_plays_one_pass_or_repeats_it),
@@ -186,6 +233,10 @@ int main(void) {
         RIG_TEST(a_sequence_that_ends_in_silent_steps_finishes_after_their_gaps),
         RIG_TEST(a_long_stall_delays_the_next_step_and_breaks_nothing),
         RIG_TEST(a_join_needs_no_second_voice_in_the_pool_or_under_the_cap),
+        RIG_TEST(a_first_step_that_plays_nothing_does_not_bring_the_next_forward),
+        RIG_TEST(a_queued_switch_with_no_child_still_hears_a_change_and_otherwise_ends),
+        RIG_TEST(joins_and_delays_are_exact_when_updates_are_half_a_second_apart),
+        RIG_TEST(a_sequence_that_is_over_the_cap_by_itself_joins_without_a_gap),
     };
     return RUN_RIG_TESTS(tests);
 }

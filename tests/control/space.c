@@ -227,6 +227,28 @@ TEST(scatter_moves_each_play_across_the_ground_within_its_range) {
     assert_int_equal(quadrants, 15);
 }
 
+TEST(a_new_sound_starts_with_its_loudest_listener_however_close_the_next) {
+    rig_open("parameters: {bearing: {source: angle}}\nevents: {e: {play: {clip: 500hz.wav, attenuation: default}}}");
+    assert_ok(ear_set_listener_count(engine, 2));
+    assert_ok(ear_listener_set_position(engine, 0, VECTOR(4.1f, 0, 0)));
+    assert_ok(ear_listener_set_position(engine, 1, VECTOR(-3.9f, 0, 0)));
+    assert_near(heard_value(ear_sound_scope(POST("e", .placement = EAR_PLACE_POSITION)), "bearing"), 90, 0.01);
+}
+
+TEST(a_jump_into_range_is_heard_from_the_next_update) {
+    for (int mover = 0; mover < 3; mover++) {
+        rig_open("events: {e: {play: {clip: pip.wav, attenuation: default}}}");
+        ear_emitter car = emitter_at(0, 0, 500);
+        run_frame(0.01);
+        ear_sound sound = POST("e", .emitter = car);
+        assert_ok(mover == 0   ? ear_emitter_set_position(engine, car, VECTOR(0, 0, 1))
+                  : mover == 1 ? ear_sound_set_position(engine, sound, VECTOR(0, 0, 1))
+                               : ear_listener_set_position(engine, 0, VECTOR(0, 0, 499)));
+        run(0.2);
+        assert_string_equal(pips(), "480");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_default_curve_loses_6_db_a_doubling),
@@ -244,6 +266,8 @@ int main(void) {
         RIG_TEST(passing_through_the_listener_or_to_a_huge_place_never_clicks),
         RIG_TEST(a_degenerate_orientation_is_refused_and_the_old_one_stays),
         RIG_TEST(scatter_moves_each_play_across_the_ground_within_its_range),
+        RIG_TEST(a_new_sound_starts_with_its_loudest_listener_however_close_the_next),
+        RIG_TEST(a_jump_into_range_is_heard_from_the_next_update),
     };
     return RUN_RIG_TESTS(tests);
 }

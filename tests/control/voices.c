@@ -147,6 +147,23 @@ TEST(a_silent_bus_holds_no_real_voice_unless_a_send_or_a_sidechain_hears_it) {
     assert_int_equal(status_of(muted), EAR_VOICE_REAL);
 }
 
+TEST(a_play_that_is_fading_out_gives_way_as_it_gets_quieter) {
+    rig_open("settings: {max_real_voices: 1}\nevents: {e: {play: {clip: 500hz.wav, loop: true}}}");
+    for (int crossfades = 0; crossfades < 2; crossfades++) {
+        ear_sound old = post("e");
+        run(0.1);
+        if (!crossfades)
+            assert_ok(ear_sound_stop(engine, old, 2));
+        ear_sound rival = ear_crossfade(engine, crossfades ? old : (ear_sound){0}, ID("e"),
+                                        &(ear_post_options){.volume_db = -6}, 2, EAR_SHAPE_LINEAR);
+        run(1);
+        assert_int_equal(status_of(rival), EAR_VOICE_ENGINE_CAP);
+        run(0.4);
+        assert_true(status_of(rival) == EAR_VOICE_REAL && is_alive(old));
+        assert_ok(ear_stop_all(engine, 0));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(importance_is_the_heard_level_times_the_priority),
@@ -161,6 +178,7 @@ int main(void) {
         RIG_TEST(a_pool_that_cannot_make_room_steals_nothing_and_warns_once),
         RIG_TEST(stolen_voices_fade_in_a_fixed_reserve),
         RIG_TEST(a_silent_bus_holds_no_real_voice_unless_a_send_or_a_sidechain_hears_it),
+        RIG_TEST(a_play_that_is_fading_out_gives_way_as_it_gets_quieter),
     };
     return RUN_RIG_TESTS(tests);
 }
