@@ -17,7 +17,8 @@ typedef struct player {
     atomic_bool stops;
     atomic_uint blocks;
     ear_id event, parameter;
-    bool updates;
+    bool updates, rebinds;
+    ALuint buffer;
     ear_emitter emitters[EMITTERS];
     ear_sound sounds[POSTS];
     ALuint sources[CAP + POSTS];
@@ -77,11 +78,17 @@ static void stop_ours(void *user) {
     ear_update(self->engine, 1);
 }
 
-// Its sources are made and given their buffer beforehand, so this is the least that a start can be.
+// Its sources are made beforehand. Unless it rebinds they also have their buffer and gain, which is the least that a
+// start can be.
 static void post_theirs(void *user) {
     player *self = user;
-    for (uint32_t i = 0; i < POSTS; i++)
+    for (uint32_t i = 0; i < POSTS; i++) {
+        if (self->rebinds) {
+            self->al->alSourcei(self->sources[CAP + i], AL_BUFFER, (ALint)self->buffer);
+            self->al->alSourcef(self->sources[CAP + i], AL_GAIN, i % 2 ? 0.7f : 0.01f);
+        }
         self->al->alSourcePlay(self->sources[CAP + i]);
+    }
 }
 
 static void stop_theirs(void *user) {
@@ -122,10 +129,10 @@ static void start_ours(player *self) {
 
 static void start_theirs(player *self) {
     const openal *al = self->al;
-    ALuint buffer = openal_buffer(al, &clip_format);
+    self->buffer = openal_buffer(al, &clip_format);
     al->alGenSources(CAP + POSTS, self->sources);
     for (uint32_t i = 0; i < CAP + POSTS; i++) {
-        al->alSourcei(self->sources[i], AL_BUFFER, (ALint)buffer);
+        al->alSourcei(self->sources[i], AL_BUFFER, (ALint)self->buffer);
         al->alSourcei(self->sources[i], AL_LOOPING, i < CAP);
         if (i < self->loop_count)
             al->alSourcePlay(self->sources[i]);
@@ -136,7 +143,7 @@ typedef struct trial {
     const char *name;
     double target;
     uint32_t loop_count;
-    bool writes, updates;
+    bool writes, updates, rebinds;
 } trial;
 
 static void run(const trial *self) {
@@ -146,7 +153,10 @@ static void run(const trial *self) {
     static contender all[1 + MOST_OPENALS];
     for (size_t i = 0; i < count; i++) {
         player *each = &players[i];
-        *each = (player){.al = i ? &devices[i - 1] : NULL, .loop_count = self->loop_count, .updates = self->updates};
+        *each = (player){.al = i ? &devices[i - 1] : NULL,
+                         .loop_count = self->loop_count,
+                         .updates = self->updates,
+                         .rebinds = self->rebinds};
         (i ? start_theirs : start_ours)(each);
         all[i] = (contender){.name = i ? each->al->name : "Earshot", .user = each};
         all[i].round = self->writes ? (i ? write_theirs : write_ours) : (i ? post_theirs : post_ours);
@@ -173,6 +183,7 @@ int main(void) {
         {"post", 4, .loop_count = 64},
         {"post over the cap", 4, .loop_count = CAP},
         {"post, with its share of an update", 0, .loop_count = 64, .updates = true},
+        {"post, beside buffer, gain and play", 0, .loop_count = 64, .rebinds = true},
         {"parameter write", 3, .loop_count = 64, .writes = true},
     };
     bench_write_clip("clip.wav", &clip_format);

@@ -43,6 +43,10 @@ static inline void *pool_take(pool *self, size_t size) {
     pool_item item = {self->used, 1};
     if (taken) {
         self->spares = taken->next;
+        // Items are taken in bursts, and seldom still in the nearest cache.
+#pragma GCC unroll 16
+        for (size_t at = 0; at < size; at += MEMORY_ALIGNMENT)
+            __builtin_prefetch((char *)(self->spares ? self->spares : taken) + at, 1);
         item = (pool_item){taken->item.slot, taken->item.generation + 1};
     } else if (self->used < self->capacity || ear_pool_reserve(self, self->used + 1)) {
         taken = pool_slot(self, self->used++);

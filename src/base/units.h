@@ -65,9 +65,18 @@ static inline double log2_exact(double x) {
     return (double)exponent + s * series * 2.8853900817779268;
 }
 
-/// The gain of a sum of decibels, however low.
+/// The gain of a sum of decibels, however low, to 2 parts in a million.
 static inline float gain_of_db(float db) {
-    return db == 0 ? 1 : (float)exp2_exact(db * 0.16609640474436813);
+    if (db == 0)
+        return 1;
+    // As exp2_exact(), in floats: gains are worked out far more often than pitches, and need far fewer digits.
+    float x = clamp_float(db * 0.166096405f, -100, 100);
+    int32_t biased = (int32_t)(x + 127.5f);
+    float y = x - (float)(biased - 127), y2 = y * y, scale;
+    uint32_t bits = (uint32_t)biased << 23;
+    memcpy(&scale, &bits, sizeof scale);
+    return scale *
+           ((1 + 0.69314697f * y) + y2 * ((0.24022120f + 0.05550713f * y) + y2 * (0.00967554f + 0.00132765f * y)));
 }
 
 /// The gain of one volume control: silence at -80 dB or less.

@@ -135,7 +135,7 @@ static uint32_t keep_loudest(node *self, uint32_t most) {
 }
 
 // A play that is over a cap by itself keeps its loudest voices.
-static void pass_over_quietest(play *self) {
+static SELDOM void pass_over_quietest(play *self) {
     for (node *each = self->voices; each; each = each->voice.next)
         each->voice.passed = true;
     (void)keep_loudest(self->root, self->granted);
@@ -217,10 +217,8 @@ bool ear_budget_settle(ear_engine *engine, play *self) {
 }
 
 // Steals until the pool has room for `extra` voices, or steals nothing if it cannot. A sound never robs itself.
-static bool make_room_in_pool(ear_engine *engine, const play *self, uint32_t extra) {
+static SELDOM bool make_room_in_pool(ear_engine *engine, const play *self, uint32_t extra) {
     budget *all = &engine->budget;
-    if (all->held + extra <= all->pool_size)
-        return true;
     uint32_t kept = all->persistent_held;
     LIST_EACH (play, own, &self->sound->plays, in_sound) {
         kept += self->sound->definition->persistent ? 0 : own->held;
@@ -271,8 +269,15 @@ static bool make_room_under_cap(ear_engine *engine, const play *self, uint32_t a
     return true;
 }
 
+static inline bool has_room(const ear_engine *engine, const play *self, uint32_t extra) {
+    for (const bus *each = self->bus; each; each = each->parent)
+        if (each->max_real_voices && each->real_voices + extra > each->max_real_voices)
+            return false;
+    return engine->budget.real + extra <= engine->budget.max_real;
+}
+
 // The newcomer competes: either all the plays in its way go virtual, or it does and they stay as they were.
-static void compete(ear_engine *engine, play *self, uint32_t allowed) {
+static SELDOM void compete(ear_engine *engine, play *self, uint32_t allowed) {
     budget *all = &engine->budget;
     bool was_real = self->granted != 0;
     set_granted(engine, self, 0);
@@ -304,7 +309,8 @@ static void compete(ear_engine *engine, play *self, uint32_t allowed) {
 
 bool ear_budget_enter(ear_engine *engine, play *self) {
     uint32_t held = count(self);
-    if (held > self->held && !make_room_in_pool(engine, self, held - self->held)) {
+    if (held > self->held && engine->budget.held + held - self->held > engine->budget.pool_size &&
+        !make_room_in_pool(engine, self, held - self->held)) {
         ear_warn_once(engine, WARNING_POOL_FULL, 0,
                       "event '%s' was left out: the pool of %u voices is too small for it and the persistent sounds; "
                       "raise max_virtual_voices",
@@ -315,7 +321,7 @@ bool ear_budget_enter(ear_engine *engine, play *self) {
     uint32_t allowed = ear_budget_allowance(engine, self);
     if (self->wanted && !allowed)
         set_benched(engine, self, true);
-    else if (!self->benched && allowed > self->granted)
+    else if (!self->benched && allowed > self->granted && !has_room(engine, self, allowed - self->granted))
         compete(engine, self, allowed);
     else if (!self->benched)
         set_granted(engine, self, allowed);

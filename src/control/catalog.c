@@ -100,19 +100,70 @@ static bool keep_names(ear_engine *engine, edition *self, ear_kind kind) {
     return true;
 }
 
+enum { LONG_LIST = 16 };
+
+static ear_id id_at(const void *records, size_t offset) {
+    return *(const ear_id *)(const void *)((const char *)records + offset);
+}
+
+static uint64_t list_key(const void *records, uint32_t count, ear_id id) {
+    return scramble((uintptr_t)records + scramble(count)) ^ id;
+}
+
+const void *ear_edition_search(const edition *self, const void *records, uint32_t count, size_t record_size,
+                               ear_id id) {
+    if (count > LONG_LIST && self->long_lists.count)
+        return id_map_find(&self->long_lists, list_key(records, count, id));
+    for (size_t at = 0; at < count * record_size; at += record_size)
+        if (id_at(records, at) == id)
+            return (const char *)records + at;
+    return NULL;
+}
+
+static bool index_list(ear_engine *engine, edition *self, const void *records, uint32_t count, size_t record_size) {
+    for (size_t at = 0; count > LONG_LIST && at < count * record_size; at += record_size) {
+        uint64_t key = list_key(records, count, id_at(records, at));
+        if (!id_map_find(&self->long_lists, key) &&
+            !ear_id_map_add(&self->long_lists, &engine->allocator, key, (char *)records + at))
+            return false;
+    }
+    return true;
+}
+
+static bool index_lists(ear_engine *engine, edition *self) {
+    const bank_tables *tables = &self->tables;
+    // Only a made-up bank has lists that overlap, and indexing those could take any amount of memory.
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < tables->switches_count; i++)
+        total += tables->switches[i].values.count;
+    for (uint32_t i = 0; i < tables->containers_count; i++)
+        total += tables->containers[i].kind == CONTAINER_SWITCH ? tables->containers[i].children.count : 0;
+    if (total > (uint64_t)tables->labels_count + tables->children_count)
+        return true;
+    bool indexed = true;
+    for (const bank_switch *each = tables->switches; each != tables->switches + tables->switches_count; each++)
+        indexed = indexed &&
+                  index_list(engine, self, tables->labels + each->values.first, each->values.count, sizeof(bank_name));
+    for (const bank_container *each = tables->containers; each != tables->containers + tables->containers_count; each++)
+        if (each->kind == CONTAINER_SWITCH)
+            indexed = indexed &&
+                      index_list(engine, self, children_of(tables, each), each->children.count, sizeof(bank_child));
+    return indexed;
+}
+
 edition *ear_edition_create(ear_engine *engine, ear_bank *bank) {
     edition *self = ear_allocate(&engine->allocator, 1, sizeof *self);
     if (!self)
         return NULL;
     ear_bank_retain(bank);
     *self = (edition){.tables = *ear_bank_tables(bank), .clips = ear_bank_clips(bank), .bank = bank, .users = 1};
-    for (ear_kind kind = 0; (int)kind < KIND_COUNT; kind++) {
-        if (!keep_names(engine, self, kind)) {
-            ear_edition_release(engine, self);
-            return NULL;
-        }
-    }
-    return self;
+    bool made = index_lists(engine, self);
+    for (ear_kind kind = 0; made && (int)kind < KIND_COUNT; kind++)
+        made = keep_names(engine, self, kind);
+    if (made)
+        return self;
+    ear_edition_release(engine, self);
+    return NULL;
 }
 
 static void define_names(const edition *self, bool defined) {
@@ -136,6 +187,7 @@ void ear_edition_release(ear_engine *engine, edition *self) {
         return;
     for (ear_kind kind = 0; (int)kind < KIND_COUNT; kind++)
         ear_release(&engine->allocator, self->names[kind]);
+    ear_release(&engine->allocator, self->long_lists.entries);
     ear_bank_close(self->bank);
     ear_release(&engine->allocator, self);
 }

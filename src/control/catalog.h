@@ -37,6 +37,7 @@ typedef struct edition {
     uint32_t users;
     /// For each record of a kind's table, what stands for its name; NULL if it has none.
     named **names[KIND_COUNT];
+    id_map long_lists; ///< For ear_edition_search().
 } edition;
 
 typedef struct catalog {
@@ -58,6 +59,10 @@ void ear_edition_release(ear_engine *engine, edition *self);
 
 uint32_t ear_edition_count(const edition *self, ear_kind kind);
 const bank_name *ear_edition_record(const edition *self, ear_kind kind, uint32_t index);
+
+/// Finds an id among a switch's values or a switch container's cases, whose records both start with one. A table of
+/// dialogue may have tens of thousands, so long lists are indexed.
+const void *ear_edition_search(const edition *self, const void *records, uint32_t count, size_t record_size, ear_id id);
 
 /// A copy that lasts as long as the engine, or NULL if memory runs out. Equal texts share one.
 const char *ear_keep_text(ear_engine *engine, const char *text);

@@ -1,14 +1,10 @@
 // Switch: the child for a switch's value. Each child goes under a branch, which holds its crossfade.
 #include "control/engine.h"
 
-static const bank_child *choose(const bank_tables *tables, const bank_container *container, ear_id label) {
-    const bank_child *children = children_of(tables, container), *fallback = NULL;
-    for (const bank_child *child = children; child != children + container->children.count; child++) {
-        if (child->value == label)
-            return child;
-        fallback = child->value ? fallback : child;
-    }
-    return fallback;
+static const bank_child *choose(const edition *definitions, const bank_container *container, ear_id label) {
+    const bank_child *cases = children_of(&definitions->tables, container);
+    const bank_child *found = ear_edition_search(definitions, cases, container->children.count, sizeof *cases, label);
+    return found ? found : ear_edition_search(definitions, cases, container->children.count, sizeof *cases, 0);
 }
 
 static void set_waiting(ear_engine *engine, node *self, bool waits) {
@@ -51,7 +47,7 @@ static void enter(ear_engine *engine, node *self, const bank_child *choice, bool
 
 static void start(ear_engine *engine, node *self) {
     ear_id label = ear_node_read_switch(engine, self, self->container->switch_index, true);
-    enter(engine, self, choose(node_tables(self), self->container, label), false, false);
+    enter(engine, self, choose(self->play->sound->edition, self->container, label), false, false);
 }
 
 static bool is_queued(const ear_engine *engine, const node *self) {
@@ -68,7 +64,7 @@ static void follow(evaluation *pass, node *self, fader_id *fader) {
     if (self->stopping || (has_begun && container->on_change == CHANGE_NEXT_PLAY))
         return;
     const bank_child *choice =
-        choose(&pass->edition->tables, container, ear_evaluation_read_switch(pass, self, container->switch_index));
+        choose(pass->edition, container, ear_evaluation_read_switch(pass, self, container->switch_index));
     if (choice == self->selection.choice)
         return;
     bool fades = has_begun && container->on_change == CHANGE_CROSSFADE;
@@ -107,7 +103,7 @@ static void stop(ear_engine *engine, node *self) {
 static ear_duration estimate(const estimator *from, const bank_container *container, bool loop) {
     const bank_tables *tables = &from->edition->tables;
     const bank_child *choice =
-        choose(tables, container, ear_scope_read_switch(from->scope, from->edition, container->switch_index));
+        choose(from->edition, container, ear_scope_read_switch(from->scope, from->edition, container->switch_index));
     if (choice)
         return ear_estimate(from, &tables->containers[choice->container], loop);
     // One that follows its switch plays nothing yet, but stays alive as a loop does.

@@ -9,6 +9,9 @@
 
 #include <inttypes.h>
 
+/// For a function that a hot one calls only now and then: out of line, it costs its caller no registers.
+#define SELDOM __attribute__((noinline))
+
 enum { MAX_OBSERVERS = 8 };
 
 typedef struct notifications {
@@ -94,6 +97,12 @@ void ear_tell_trace(ear_engine *engine, ear_trace_kind kind, const sound *about,
 /// Takes the mixer's news, and frees what has ended.
 void ear_collect(ear_engine *engine);
 
+/// The same, at next to no cost when there is nothing to take.
+static inline void engine_collect(ear_engine *engine) {
+    if (ear_mixer_has_news(engine->mixer) || !list_is_empty(&engine->untidy))
+        ear_collect(engine);
+}
+
 /// Refreshes the plays that a change has reached: the awake ones, or all.
 void ear_sweep(ear_engine *engine, bool all);
 
@@ -101,7 +110,7 @@ void ear_sweep(ear_engine *engine, bool all);
 // news before it, and a capture, which holds no queries, would not replay.
 static inline ear_engine *engine_lock(ear_engine *engine) {
     lock_acquire(&engine->lock);
-    ear_collect(engine);
+    engine_collect(engine);
     return engine;
 }
 

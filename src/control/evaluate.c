@@ -136,7 +136,7 @@ static inline void follow_curves(evaluation *pass, node *at, bank_span curves, s
 }
 
 // Returns the gain of the loudest path to the output through any of them.
-static float follow_sends(evaluation *pass, node *self) {
+static SELDOM float follow_sends(evaluation *pass, node *self) {
     const bus *from = pass->play->bus;
     bool silenced = from->is_muted || (pass->engine->mix.any_solo && !from->is_soloed);
     float loudest = 0;
@@ -251,7 +251,7 @@ static void visit(evaluation *pass, node *self, const shaping *above, fader_id f
 }
 
 // The mixer runs the fades. This is only so that a play that is nearly gone gives way to others.
-static void follow_fading(evaluation *pass, play_motion *motion) {
+static SELDOM void follow_fading(evaluation *pass, play_motion *motion) {
     const fade *out = &motion->fade_out;
     if (!out->id && motion->stop_seconds <= 0)
         return;

@@ -11,7 +11,7 @@ static const speaker ring_of_five[] = {{0, 2}, {30, 1}, {110, 5}, {250, 4}, {330
 static const speaker ring_of_seven[] = {{0, 2}, {30, 1}, {90, 7}, {150, 5}, {210, 4}, {270, 6}, {330, 0}, {360, 2}};
 
 // Power that the pan does not focus on the two nearest speakers is shared by the whole ring.
-static void pan_round(uint32_t channel_count, float right, float ahead, float *speakers) {
+static __attribute__((noinline)) void pan_round(uint32_t channel_count, float right, float ahead, float *speakers) {
     const speaker *ring = channel_count == 6 ? ring_of_five : ring_of_seven;
     uint32_t ring_count = channel_count - 1;
     float focus = sqrtf(right * right + ahead * ahead);
@@ -30,8 +30,19 @@ static void pan_round(uint32_t channel_count, float right, float ahead, float *s
     }
 }
 
+static inline void pan_across(float right, float gain, float *left_gain, float *right_gain) {
+    float half = 0.5f * clamp_float(right, -1, 1);
+    *left_gain = gain * quarter_sine(0.5f - half);
+    *right_gain = half == 0 ? *left_gain : gain * quarter_sine(0.5f + half);
+}
+
 void ear_pan_gains(uint32_t output_channels, bool stereo_clip, bool spatial, const pan *where, float gain,
                    float gains[MAX_CHANNELS][2]) {
+    if (output_channels == 2 && !stereo_clip) {
+        pan_across(where->right * (1 - where->spread), gain, &gains[0][0], &gains[1][0]);
+        gains[0][1] = gains[1][1] = 0;
+        return;
+    }
     // A stereo clip keeps `image` of its own left and right; the rest is its channels' mean, placed like a mono clip.
     float image = !stereo_clip ? 0 : spatial ? where->spread : 1;
     float focus = 1 - where->spread;
@@ -50,8 +61,7 @@ void ear_pan_gains(uint32_t output_channels, bool stereo_clip, bool spatial, con
     if (spatial && output_channels > 2) {
         pan_round(output_channels, right, where->ahead * focus, speakers);
     } else {
-        speakers[0] = quarter_sine(0.5f - 0.5f * right);
-        speakers[1] = quarter_sine(0.5f + 0.5f * right);
+        pan_across(right, 1, &speakers[0], &speakers[1]);
     }
     gains[0][0] = placed * speakers[0] + left_image;
     gains[0][1] = placed * speakers[0] * second;

@@ -62,7 +62,7 @@ static double seconds_to_queue(const ear_engine *engine, const play *self) {
 }
 
 // Queues what is due and evaluates it. Returns when there is more to do.
-static double advance_tree(ear_engine *engine, play *self) {
+static SELDOM double advance_tree(ear_engine *engine, play *self) {
     double due_in = self->motion && !self->stopping ? ear_fade_seconds_left(engine, &self->motion->fade_out) : INFINITY;
     if (due_in <= 0) {
         ear_play_stop(engine, self, 0, EAR_END_CROSSFADED);
@@ -96,7 +96,7 @@ static bool drops_one_shots(const play *self) {
 }
 
 // Before it has a tree, that is whether it could pick nothing else.
-static bool is_one_shot(const ear_engine *engine, const play *self) {
+static SELDOM bool is_one_shot(const ear_engine *engine, const play *self) {
     const sound *owner = self->sound;
     estimator from = ear_estimator(engine, owner->edition, &owner->scope, owner->emitter, owner->seeded);
     return self->root ? !ear_node_repeats(&from, self->root)
@@ -117,7 +117,7 @@ bool ear_play_admit(ear_engine *engine, play *self) {
 }
 
 // It is there only because a switch may yet find something to play by its start, so it takes nobody's place.
-static bool is_undecided(const node *self) {
+static SELDOM bool is_undecided(const node *self) {
     if (self->kind == CONTAINER_CLIP || self->kind == NODE_STEP ||
         (self->kind == CONTAINER_SWITCH && self->selection.waits))
         return false;
@@ -247,7 +247,8 @@ static void start_one(ear_engine *engine, const action_run *run, spot *at, uint3
 
 void ear_plays_start(ear_engine *engine, const action_run *run) {
     sound *owner = run->sound;
-    ear_mix_refresh(engine);
+    if (engine->mix.stale)
+        ear_mix_refresh(engine);
     uint32_t index = 0;
     for (spot *at = &owner->spot; at; at = at->next, index++) {
         if (at->stopped)

@@ -105,7 +105,7 @@ static void fill(ear_engine *engine, sound *self, const ear_post_options *option
 }
 
 // How many plays a post starts at once for certain, or 1 if it only may.
-static uint32_t count_plays(const sound *self) {
+static SELDOM uint32_t count_plays(const sound *self) {
     uint32_t certain = 0, possible = 0;
     for (uint32_t i = 0; i < self->definition->actions.count; i++) {
         const bank_action *action = &self->edition->tables.actions[self->definition->actions.first + i];
@@ -198,7 +198,7 @@ static sound *open_sound(ear_engine *engine, ear_id id, const ear_post_options *
 
 static ear_sound close_sound(ear_engine *engine, sound *self) {
     ear_sound handle = sound_handle(self);
-    ear_collect(engine);
+    engine_collect(engine);
     self->busy = false;
     ear_sound_review(engine, self);
     return handle;

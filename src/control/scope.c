@@ -115,11 +115,9 @@ ear_result ear_scope_write(ear_engine *engine, scope *self, variable *parameter,
     return EAR_OK;
 }
 
-static bool declares(const bank_tables *tables, const bank_switch *definition, ear_id label) {
-    for (uint32_t i = 0; i < definition->values.count; i++)
-        if (tables->labels[definition->values.first + i].id == label)
-            return true;
-    return false;
+static bool declares(const edition *current, const bank_switch *definition, ear_id label) {
+    const bank_name *values = current->tables.labels + definition->values.first;
+    return ear_edition_search(current, values, definition->values.count, sizeof *values, label) != NULL;
 }
 
 ear_result ear_scope_write_switch(ear_engine *engine, scope *self, variable *switch_variable, ear_id label) {
@@ -131,7 +129,7 @@ ear_result ear_scope_write_switch(ear_engine *engine, scope *self, variable *swi
         return EAR_OUT_OF_MEMORY;
     if (written->state == VALUE_SET && written->label == label)
         return EAR_OK;
-    if (definition && !definition->open && !declares(engine_tables(engine), definition, label))
+    if (definition && !definition->open && !declares(engine->catalog.current, definition, label))
         ear_warn_once(engine, WARNING_UNKNOWN_VALUE, switch_variable->name.id ^ scramble(label),
                       "switch '%s' was set to a value that it does not declare (id.%016" PRIx64 ")",
                       switch_variable->name.text, label);

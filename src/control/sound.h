@@ -175,7 +175,7 @@ void ear_play_steal(ear_engine *engine, play *self, ear_end_reason reason);
 /// Crossfades it out, from when the gate `after`, if any, opens.
 void ear_play_fade_out(ear_engine *engine, play *self, float seconds, ear_shape shape, ear_clock clock, gate_id after);
 
-/// Has ear_collect() prune a play's tree, and free the play if nothing is left.
+/// Has engine_collect() prune a play's tree, and free the play if nothing is left.
 void ear_play_untidy(ear_engine *engine, play *self);
 
 /// Has the next update look at what is due in a play.

@@ -151,7 +151,7 @@ ear_result ear_update(ear_engine *engine, float seconds) {
     HOLD_LOCK(engine);
     REQUIRE(is_amount(seconds));
     uint64_t frame = ear_mixer_clock(engine->mixer);
-    ear_collect(engine);
+    engine_collect(engine);
     LIST_EACH (node, each, &engine->eventful, voice.in_eventful) {
         ear_voice_tell(engine, each);
     }

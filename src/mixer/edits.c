@@ -190,6 +190,11 @@ voice_place ear_voice_place(const mixer *self, voice_id id) {
     return place;
 }
 
+bool ear_mixer_has_news(const mixer *self) {
+    return self->edits.unheard_taken != self->edits.unheard_given ||
+           atomic_load_explicit(&self->link.news_taken, memory_order_relaxed) != acquire(&self->link.news_given);
+}
+
 bool ear_mixer_next_news(mixer *self, voice_news *news) {
     handover *link = &self->link;
     edits *own = &self->edits;

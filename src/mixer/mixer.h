@@ -179,7 +179,9 @@ typedef struct voice_news {
     bool ended;
 } voice_news;
 
-/// Takes the next piece of news, if any; costs next to nothing when there is none. An end is told exactly once.
+bool ear_mixer_has_news(const mixer *self);
+
+/// Takes the next piece of news, if any. An end is told exactly once.
 bool ear_mixer_next_news(mixer *self, voice_news *news);
 
 /// Call once the news has told of its end. From then on the mixer and the streams do not touch its clip.

@@ -2,6 +2,7 @@
 #include "control/rig.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define FOUR "events: {step: {play: {random: [500hz.wav, 1000hz.wav, 1500hz.wav, 2000hz.wav], avoid_repeat: 2}}}"
 
@@ -104,6 +105,22 @@ TEST(a_switch_with_no_case_plays_its_default_or_nothing) {
     rig_open(SURFACE(""));
     set_surface("ice");
     assert_string_equal(end_of(post("e")), "completed");
+}
+
+TEST(a_switch_with_many_cases_finds_each_and_its_default) {
+    char project[4096] = "switches: {s: {}}\nevents: {e: {play: {switch: s, default: 1500hz.wav, cases: {", name[16];
+    for (int i = 0; i < 50; i++)
+        (void)snprintf(project + strlen(project), 80, "v%d: {clip: 500hz.wav, volume_db: -%d}%s", i, i,
+                       i < 49 ? ", " : "}}}}");
+    rig_open(project);
+    for (int i = 0; i <= 50; i++) {
+        (void)snprintf(name, sizeof name, "v%d", i);
+        set_surface(name);
+        ear_sound sound = post("e");
+        run(0.06);
+        assert_near(i < 50 ? level(500) + i : level(1500), 0, 0.01);
+        assert_ok(ear_sound_stop(engine, sound, 0));
+    }
 }
 
 TEST(a_switch_keeps_its_child_unless_it_follows) {
@@ -252,6 +269,7 @@ int main(void) {
         RIG_TEST(one_control_at_minus_80_is_silence_whatever_the_others_add),
         RIG_TEST(random_pitch_is_drawn_once_for_all_under_it),
         RIG_TEST(a_switch_with_no_case_plays_its_default_or_nothing),
+        RIG_TEST(a_switch_with_many_cases_finds_each_and_its_default),
         RIG_TEST(a_switch_keeps_its_child_unless_it_follows),
         RIG_TEST(a_crossfade_holds_the_power_and_a_returning_value_gets_the_same_child_back),
         RIG_TEST(a_following_switch_stays_alive_while_its_value_has_no_child),

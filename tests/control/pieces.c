@@ -17,6 +17,7 @@ TEST(our_exp2_log2_and_sine_match_the_c_librarys) {
         double x = i / 97.0;
         assert_near(exp2_exact(x) / exp2(x), 1, 4e-10);
         assert_near(log2_exact(exp2(x)), x, 1e-9);
+        assert_near(gain_of_db((float)(3 * x)) / pow(10, (float)(3 * x) / 20.0), 1, 2e-6);
         assert_near(quarter_sine((float)(i + 3000) / 6000), sin((i + 3000) / 6000.0 * PI / 2), 3e-7);
     }
     assert_true(exp2_exact(-3) == 0.125 && log2_exact(8) == 3);
