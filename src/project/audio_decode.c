@@ -64,8 +64,8 @@ static bool read_frames(audio_reading *self, SNDFILE *file, const SF_INFO *info)
     bool ogg = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
     bool floats = ogg || is_deep(encoding) || encoding == SF_FORMAT_MPEG_LAYER_III;
     uint32_t channel_count = self->audio->channel_count;
-    // The length of an Ogg is an estimate, and a FLAC that was written to a pipe has none.
-    sf_count_t stated = ogg || info->frames == SF_COUNT_MAX ? 0 : info->frames;
+    // The length of an Ogg is an estimate.
+    sf_count_t stated = ogg ? 0 : info->frames;
     if (!ear_audio_check_length(self, (uint64_t)stated))
         return false;
     if (is_deep(encoding))

@@ -102,7 +102,7 @@ static bool add_rounded(audio_reading *self, float *samples, size_t count) {
     for (size_t i = 0; i < count; i++) {
         float scaled = samples[i] * 32768;
         if (fabsf(scaled) > 32768) {
-            self->overshot = true;
+            self->needs_floats = true;
             return false;
         }
         int16_t rounded = (int16_t)lrintf(min_float(scaled, INT16_MAX));
@@ -209,7 +209,7 @@ static bool read_open_file(audio_reading *self) {
     self->file_size = (uint64_t)status.st_size;
     if (read_by_kind(self))
         return keep_samples(self);
-    if (!self->overshot)
+    if (!self->needs_floats)
         return false;
     drop_samples(self);
     ear_audio_file_free(self->audio);

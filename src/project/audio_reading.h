@@ -17,7 +17,7 @@ typedef struct audio_reading {
 
     // Where the samples go.
     bool streamed;
-    bool overshot; ///< A lossy decode passed full scale, and must start again in floats.
+    bool needs_floats; ///< A lossy decode passed full scale, or a later part is deeper: it must start again in floats.
     char *buffer;
     size_t size, capacity;
     FILE *spool;
@@ -50,6 +50,9 @@ bool ear_audio_add_floats(audio_reading *self, float *samples, size_t count);
 
 /// Decodes by libsndfile.
 bool ear_audio_decode(audio_reading *self, audio_window window);
+
+/// Decodes by libFLAC. The window has no patch.
+bool ear_audio_decode_flac(audio_reading *self, audio_window window, bool in_ogg);
 
 // One for each kind of file. `start` is past any ID3 tag.
 bool ear_audio_read_chunked(audio_reading *self);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { READ_SIZE = 64 << 10 };
+enum { READ_SIZE = 64 << 10, FLAC_BLOCK_HEADER_SIZE = 4 };
 
 /// Takes the number from a comment such as "LOOPSTART=123", which may be spelled "loop_start".
 static void read_tag(const unsigned char *comment, size_t size, const char *name, uint64_t *value) {
@@ -42,7 +42,7 @@ static void read_comments(audio_reading *self, const unsigned char *block, size_
 
 bool ear_audio_read_flac(audio_reading *self, uint64_t start) {
     enum { COMMENT_BLOCK = 4, LAST_BLOCK = 0x80 };
-    unsigned char header[4] = {0};
+    unsigned char header[FLAC_BLOCK_HEADER_SIZE] = {0};
     for (uint64_t at = start + 4; !(header[0] & LAST_BLOCK);) {
         if (!ear_audio_peek(self, at, header, sizeof header))
             return ear_audio_fail(self, "is cut short within its metadata");
@@ -61,7 +61,7 @@ bool ear_audio_read_flac(audio_reading *self, uint64_t start) {
     uint64_t size = self->file_size - start;
     if (size > TAG_SIZE && ear_audio_peek(self, self->file_size - TAG_SIZE, header, 3) && memcmp(header, "TAG", 3) == 0)
         size -= TAG_SIZE;
-    return ear_audio_decode(self, (audio_window){.start = start, .size = size});
+    return ear_audio_decode_flac(self, (audio_window){.start = start, .size = size}, false);
 }
 
 /// A file may hold several streams one after another, as joining two files makes.
@@ -73,7 +73,7 @@ typedef struct ogg_walk {
     int serial;
     long next_page;
     unsigned packet_count, stream_count;
-    bool in_stream;
+    bool in_stream, is_flac;
 } ogg_walk;
 
 static void read_headers(ogg_walk *self, ogg_page *page) {
@@ -82,7 +82,7 @@ static void read_headers(ogg_walk *self, ogg_page *page) {
     ogg_stream_pagein(&self->headers, page);
     for (ogg_packet packet; self->packet_count < 2 && ogg_stream_packetout(&self->headers, &packet) == 1;) {
         bool opus = packet.bytes >= 8 && memcmp(packet.packet, "Opus", 4) == 0;
-        size_t prefix = opus ? strlen("OpusTags") : strlen("\3vorbis");
+        size_t prefix = self->is_flac ? FLAC_BLOCK_HEADER_SIZE : opus ? strlen("OpusTags") : strlen("\3vorbis");
         if (self->packet_count++ == 1 && (size_t)packet.bytes > prefix)
             read_comments(self->reading, packet.packet + prefix, (size_t)packet.bytes - prefix);
     }
@@ -92,6 +92,7 @@ static void read_headers(ogg_walk *self, ogg_page *page) {
 static bool take_page(ogg_walk *self, ogg_page *page, uint64_t size) {
     if (!self->in_stream && ogg_page_bos(page)) {
         self->in_stream = true;
+        self->is_flac = page->body_len >= 5 && memcmp(page->body, "\177FLAC", 5) == 0;
         self->stream_start = self->position;
         self->serial = ogg_page_serialno(page);
         self->next_page = ogg_page_pageno(page);
@@ -106,9 +107,10 @@ static bool take_page(ogg_walk *self, ogg_page *page, uint64_t size) {
     read_headers(self, page);
     self->position += size;
     self->in_stream = !ogg_page_eos(page);
-    return self->in_stream ||
-           ear_audio_decode(self->reading,
-                            (audio_window){.start = self->stream_start, .size = self->position - self->stream_start});
+    if (self->in_stream)
+        return true;
+    audio_window stream = {.start = self->stream_start, .size = self->position - self->stream_start};
+    return self->is_flac ? ear_audio_decode_flac(self->reading, stream, true) : ear_audio_decode(self->reading, stream);
 }
 
 static bool walk_pages(ogg_walk *self) {

@@ -1,4 +1,4 @@
-pkg_check_modules(TEST_FILES REQUIRED IMPORTED_TARGET sndfile ogg jansson)
+pkg_check_modules(TEST_FILES REQUIRED IMPORTED_TARGET sndfile flac ogg jansson)
 add_library(project-fixture STATIC fixture.c)
 target_link_libraries(project-fixture PUBLIC earshot-project test_folder PkgConfig::TEST_FILES)
 target_compile_definitions(project-fixture PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

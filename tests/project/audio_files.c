@@ -1,6 +1,8 @@
 // Every kind of audio file, whole and spoiled.
 #include "fixture.h"
 
+#include <FLAC/metadata.h>
+#include <FLAC/stream_encoder.h>
 #include <ogg/ogg.h>
 #include <stdio.h>
 #include <string.h>
@@ -257,6 +259,96 @@ TEST(loop_comments_are_read_from_vorbis_opus_and_flac) {
     assert_loop(200, 900);
 }
 
+/// Writes a stereo tone that loops from 200 to 900. libsndfile cannot write most of these.
+static void write_flac(const char *path, uint32_t bits, bool in_ogg) {
+    FLAC__StreamMetadata *comments = FLAC__metadata_object_new(FLAC__METADATA_TYPE_VORBIS_COMMENT);
+    FLAC__StreamMetadata_VorbisComment_Entry loop[] = {{13, (FLAC__byte[]){"LOOPSTART=200"}},
+                                                       {11, (FLAC__byte[]){"LOOPEND=900"}}};
+    for (size_t i = 0; i < COUNT_OF(loop); i++)
+        assert_true(FLAC__metadata_object_vorbiscomment_append_comment(comments, loop[i], true));
+    FLAC__StreamEncoder *encoder = FLAC__stream_encoder_new();
+    FLAC__stream_encoder_set_bits_per_sample(encoder, bits);
+    FLAC__stream_encoder_set_sample_rate(encoder, TONE_RATE);
+    FLAC__stream_encoder_set_streamable_subset(encoder, false);
+    FLAC__stream_encoder_set_blocksize(encoder, TONE_FRAMES / 4);
+    FLAC__stream_encoder_set_metadata(encoder, &comments, 1);
+    assert_int_equal(
+        (in_ogg ? FLAC__stream_encoder_init_ogg_file : FLAC__stream_encoder_init_file)(encoder, path, NULL, NULL),
+        FLAC__STREAM_ENCODER_INIT_STATUS_OK);
+    static FLAC__int32 samples[2 * TONE_FRAMES];
+    for (int i = 0; i < 2 * TONE_FRAMES; i++)
+        samples[i] = (FLAC__int32)lrint(ldexp(tone_sample(i / 2, i % 2, 0.5f), (int)bits - 1));
+    assert_true(FLAC__stream_encoder_process_interleaved(encoder, samples, TONE_FRAMES));
+    assert_true(FLAC__stream_encoder_finish(encoder));
+    FLAC__stream_encoder_delete(encoder);
+    FLAC__metadata_object_delete(comments);
+}
+
+static void assert_stereo_tone(int first_frame, uint32_t bits) {
+    for (int i = 0; i < 2 * TONE_FRAMES; i++)
+        assert_near(sample_of(first_frame + i / 2, i % 2), tone_sample(i / 2, i % 2, 0.5f), ldexp(1, -(int)bits));
+}
+
+static void assert_cuts_are_errors(size_t shortest, size_t stride) {
+    size_t size;
+    const char *bytes = read_text("clip", &size);
+    for (size_t kept = shortest; kept < size; kept += stride) {
+        write_bytes("clip", bytes, kept);
+        assert_contains(read_clip(), "cut short");
+    }
+}
+
+TEST(flac_of_any_depth_bare_or_in_ogg_keeps_its_samples_and_loop_and_shows_a_cut) {
+    static const uint32_t depths[] = {4, 8, 12, 16, 17, 20, 24, 32};
+    for (size_t i = 0; i < 2 * COUNT_OF(depths); i++) {
+        uint32_t bits = depths[i / 2];
+        write_flac("clip", bits, i % 2);
+        assert_loop(200, 900);
+        assert_true(audio.rate == TONE_RATE && audio.channel_count == 2 && audio.frame_count == TONE_FRAMES);
+        assert_int_equal(audio.format, bits <= 16 ? SAMPLES_INT16 : SAMPLES_FLOAT);
+        assert_stereo_tone(0, bits);
+        assert_cuts_are_errors(4, 211);
+    }
+}
+
+TEST(joined_ogg_flacs_keep_the_depth_of_each) {
+    write_flac("shallow", 16, true);
+    write_flac("deep", 32, true);
+    assert_int_equal(shell("cat shallow deep shallow > clip"), 0);
+    assert_loop(200, 900);
+    assert_int_equal(audio.frame_count, 3 * TONE_FRAMES);
+    for (int i = 0; i < 3; i++)
+        assert_stereo_tone(i * TONE_FRAMES, i == 1 ? 32 : 16);
+}
+
+/// Where a frame of write_flac()'s "clip" starts. Its header is that of the first but for its number.
+static size_t find_flac_frame(char number) {
+    size_t size, first = 42;
+    const char *bytes = read_text("clip", &size);
+    while (memcmp(bytes + first, "\xff\xf8", 2) != 0)
+        first++;
+    size_t at = first;
+    while (memcmp(bytes + at, bytes + first, 3) != 0 || bytes[at + 4] != number)
+        at++;
+    return at;
+}
+
+TEST(a_flac_that_states_no_length_is_read_to_its_end_and_a_cut_within_a_frame_shows) {
+    write_flac("clip", 16, false);
+    // Its length and its checksum.
+    splice(22, 20, (char[20]){0}, 20);
+    assert_loop(200, 900);
+    assert_int_equal(audio.frame_count, TONE_FRAMES);
+    assert_cuts_are_errors(find_flac_frame(3) + 1, 3);
+}
+
+TEST(a_flac_that_lacks_a_whole_frame_is_an_error) {
+    write_flac("clip", 16, false);
+    size_t start = find_flac_frame(2);
+    splice((long)start, find_flac_frame(3) - start, "", 0);
+    assert_contains(read_clip(), "damaged");
+}
+
 TEST(what_is_not_usable_audio_is_named_with_the_cause) {
     write_tone("clip", (tone_options){.format = SF_FORMAT_WAV | SF_FORMAT_FLOAT});
     splice(-5, 4, &(float){NAN}, 4);
@@ -294,6 +386,10 @@ int main(void) {
         IN_OWN_FOLDER(a_wavs_markers_come_in_order_with_their_labels),
         IN_OWN_FOLDER(an_aiffs_loop_runs_between_two_markers_and_the_others_are_cues),
         IN_OWN_FOLDER(loop_comments_are_read_from_vorbis_opus_and_flac),
+        IN_OWN_FOLDER(flac_of_any_depth_bare_or_in_ogg_keeps_its_samples_and_loop_and_shows_a_cut),
+        IN_OWN_FOLDER(joined_ogg_flacs_keep_the_depth_of_each),
+        IN_OWN_FOLDER(a_flac_that_states_no_length_is_read_to_its_end_and_a_cut_within_a_frame_shows),
+        IN_OWN_FOLDER(a_flac_that_lacks_a_whole_frame_is_an_error),
         IN_OWN_FOLDER(what_is_not_usable_audio_is_named_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
