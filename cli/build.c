@@ -36,8 +36,6 @@ static int run_build(const arguments *given) {
     build_job job = {0};
     if (!outputs_choose(&job.outputs, given, OUTPUT_COUNT))
         return EXIT_USAGE;
-    if (ear_path_is_bank(path))
-        return failure("'%s' is a bank already; build takes a project", path);
     ear_result result =
         ear_project_open(&job.project, path, &(project_options){outputs_guard, progress_hook, .user = &job.outputs});
     ear_project_log(&job.project, result, &terminal_logger);

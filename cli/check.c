@@ -44,8 +44,6 @@ static void print_summary(const project *source, ear_result result, size_t warni
 
 static int run_check(const arguments *given) {
     const char *path = project_operand(given);
-    if (ear_path_is_bank(path))
-        return failure("'%s' is a bank; check takes the project that it was built from", path);
     project source;
     ear_result result = ear_project_open(&source, path, &(project_options){.progress = progress_hook});
     if (result == EAR_OK)

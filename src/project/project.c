@@ -17,6 +17,11 @@ static void compile(void *user) {
     };
     compiler *self = user;
     self->project->path = ear_reader_copy(self->reader, self->project->path, strlen(self->project->path));
+    if (ear_path_is_bank(self->project->path)) {
+        ear_reader_error(self->reader, &(yaml_node){.file = &(yaml_file){.path = self->project->path}},
+                         "this is a bank; give the project that it was built from");
+        return;
+    }
     ear_add_text(self, "");
     if (!ear_read_sections(self))
         return;

@@ -110,6 +110,25 @@ TEST(check_gives_json_with_the_place_of_each_error) {
     json_decref(report);
 }
 
+TEST(a_bank_given_as_a_project_is_an_error_in_json_too) {
+    write_text("earshot.yaml", "events:");
+    assert_int_equal(shell(EARSHOT "build earshot.yaml -o built"), 0);
+    assert_int_equal(shell(EARSHOT "build built -o again.bank"), 1);
+    assert_contains(said, "built: error: this is a bank");
+    assert_int_equal(shell(EARSHOT "check --json built"), 1);
+    assert_string_equal(said, "");
+    json_t *report = json_loads(printed, 0, NULL);
+    const char *file, *message;
+    int error_count;
+    assert_int_equal(json_unpack(report, "{si s[{ss ss}!]}", "errors", &error_count, "diagnostics", "file", &file,
+                                 "message", &message),
+                     0);
+    assert_int_equal(error_count, 1);
+    assert_string_equal(file, "built");
+    assert_contains(message, "this is a bank");
+    json_decref(report);
+}
+
 static uint32_t clip_count_of(const char *event) {
     const bank_container *played = &tables->containers[action_of(event, 0)->target];
     return played->kind == CONTAINER_RANDOM ? played->children.count : 1;
@@ -181,6 +200,7 @@ int main(void) {
         IN_OWN_FOLDER(the_header_compiles_whatever_the_names_and_each_constant_is_its_names_id),
         IN_OWN_FOLDER(check_passes_with_advice_unless_it_is_strict_and_build_gives_none),
         IN_OWN_FOLDER(check_gives_json_with_the_place_of_each_error),
+        IN_OWN_FOLDER(a_bank_given_as_a_project_is_an_error_in_json_too),
         IN_OWN_FOLDER(init_groups_variations_and_gives_each_subfolder_a_bus),
         IN_OWN_FOLDER(init_leaves_out_what_cannot_be_read_and_never_overwrites),
         IN_OWN_FOLDER(the_stored_schema_is_current),
