@@ -72,8 +72,6 @@ static bool read_slew(scene_reading *self, const verb_key *key, const yaml_node 
 }
 
 static bool read_place(scene_reading *self, const verb_key *key, const yaml_node *node, ear_post_options *post) {
-    if (post->placement != EAR_PLACE_DEFAULT)
-        return ear_reader_error(self->yaml, node, "a post has 'offset' or 'position', not both");
     post->placement = (ear_placement)key->variant;
     return ear_read_vector(self->yaml, node, key->name, key->allowed, &post->position);
 }

@@ -11,7 +11,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { READ_BYTES = 64 << 10 };
+enum {
+    READ_BYTES = 64 << 10,
+    MAX_MARKER_BYTES = 2 * sizeof SCENE_PART_MARKER, ///< In UTF-16, with the line end before it.
+};
 
 typedef struct scene_settings {
     const yaml_node *project, *emitters, *listeners, *steps;
@@ -48,12 +51,39 @@ typedef struct scene_file {
     reader yaml;
 } scene_file;
 
-static const char *find_marker(const char *start, const char *end) {
-    static const char marker[] = "\n" SCENE_PART_MARKER;
-    for (; (start = memchr(start, '\n', (size_t)(end - start))); start++)
-        if (end - start >= (ptrdiff_t)strlen(marker) && memcmp(start, marker, strlen(marker)) == 0)
-            return start + 1;
-    return NULL;
+/// The bytes in a code unit. Every part of a UTF-16 file is given the file's byte-order mark.
+static uint32_t unit_size(const scene_file *self) {
+    return self->size >= 2 && ear_yaml_is_utf16(self->bytes) ? 2 : 1;
+}
+
+/// The code unit at an offset, or 0 past the end.
+static unsigned unit_at(const scene_file *self, uint32_t at, uint32_t unit) {
+    const unsigned char *bytes = (const unsigned char *)self->bytes;
+    if (at + unit > self->size)
+        return 0;
+    if (unit == 1)
+        return bytes[at];
+    bool big_endian = bytes[0] == 0xfe;
+    return bytes[at + !big_endian] * 256u + bytes[at + big_endian];
+}
+
+static bool ends_line(const scene_file *self, uint32_t at, uint32_t unit) {
+    unsigned character = unit_at(self, at, unit);
+    return character == '\n' || (character == '\r' && unit_at(self, at + unit, unit) != '\n');
+}
+
+/// The offset of the first line after `from` that starts a part, or 0.
+static uint32_t find_marker(const scene_file *self, uint32_t from) {
+    for (uint32_t unit = unit_size(self), at = from - from % unit; at < self->size; at += unit) {
+        if (!ends_line(self, at, unit))
+            continue;
+        const char *wanted = SCENE_PART_MARKER;
+        for (uint32_t next = at + unit; *wanted && unit_at(self, next, unit) == (unsigned)*wanted; next += unit)
+            wanted++;
+        if (!*wanted)
+            return at + unit;
+    }
+    return 0;
 }
 
 /// 0 for a pipe, which does not tell.
@@ -101,23 +131,23 @@ static const yaml_node *parse_part(scene_file *self) {
         ear_reader_error(&self->yaml, &whole, "the file passes the limit of %d MB for a scene", SCENE_MAX_BYTES >> 20);
         return NULL;
     }
-    const char *marker = self->size ? find_marker(self->bytes, self->bytes + self->size) : NULL;
+    uint32_t marker = find_marker(self, 0);
     while (!marker && self->size <= YAML_MAX_BYTES && !feof(self->stream)) {
         if (!ear_reserve(&self->allocator, (void *)&self->bytes, &self->capacity, self->size + READ_BYTES, 1))
             ear_reader_out_of_memory(&self->yaml);
-        uint32_t searched = self->size > sizeof SCENE_PART_MARKER ? self->size - sizeof SCENE_PART_MARKER : 0;
+        uint32_t searched = self->size > MAX_MARKER_BYTES ? self->size - MAX_MARKER_BYTES : 0;
         self->size += (uint32_t)fread(self->bytes + self->size, 1, READ_BYTES, self->stream);
         if (ferror(self->stream)) {
             ear_reader_error(&self->yaml, &whole, "cannot read it: %s", strerror(errno));
             return NULL;
         }
-        marker = find_marker(self->bytes + searched, self->bytes + self->size);
+        marker = find_marker(self, searched);
     }
     if (self->size >= BANK_MAGIC_SIZE && memcmp(self->bytes, BANK_MAGIC, BANK_MAGIC_SIZE) == 0) {
         ear_reader_error(&self->yaml, &whole, "this is a bank, not a scene; a scene names one as its 'project'");
         return NULL;
     }
-    self->part_size = marker ? (uint32_t)(marker - self->bytes) : self->size;
+    self->part_size = marker ? marker : self->size;
     return ear_yaml_parse(&self->yaml, self->path, self->bytes, self->part_size);
 }
 
@@ -126,11 +156,12 @@ static bool next_part(scene_file *self) {
     ear_reader_clear(&self->yaml);
     if (self->part_size == self->size)
         return false;
-    for (uint32_t i = 0; i < self->part_size; i++)
-        self->lines_before += self->bytes[i] == '\n';
-    self->bytes_before += self->part_size;
-    self->size -= self->part_size;
-    memmove(self->bytes, self->bytes + self->part_size, self->size);
+    uint32_t unit = unit_size(self), mark_size = unit == 2 ? 2 : 0;
+    for (uint32_t at = 0; at < self->part_size; at += unit)
+        self->lines_before += ends_line(self, at, unit);
+    memmove(self->bytes + mark_size, self->bytes + self->part_size, self->size - self->part_size);
+    self->bytes_before += self->part_size - mark_size;
+    self->size -= self->part_size - mark_size;
     return true;
 }
 

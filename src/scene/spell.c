@@ -203,8 +203,11 @@ static bool goes_unsaid(const verb_form *form, const verb_key *key, const scene_
         return false;
     if (key->type == KEY_SLEW)
         return !call->call.flag || key->variant != (call->call.index == EAR_SLEW_RATE ? EAR_SLEW_RATE : EAR_SLEW_EASE);
+    // A game may give a post several places. A scene has only the one that the engine takes.
     if (key->type == KEY_PLACE)
-        return call->post.placement != key->variant;
+        return call->post.placement != key->variant || call->post.position_count;
+    if (source == &call->post.point && (call->post.placement == EAR_PLACE_POSITION || call->post.position_count))
+        return true;
     if (key->type == KEY_SCOPE)
         return call->call.scope.kind == EAR_SCOPE_GLOBAL;
     if (source == &call->post.start_time)

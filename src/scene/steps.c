@@ -136,6 +136,24 @@ static void check_needs(step *self, const char *name, const char *needed) {
         ear_reader_error(self->reading->yaml, &entry->key, "'%s' needs '%s' beside it", name, needed);
 }
 
+/// A sound has one place. Only `point` and `offset` go together, since they add.
+static void check_one_place(step *self, const verb_form *verb) {
+    static const char *const rivals[][2] = {{"position", "positions"},
+                                            {"offset", "positions"},
+                                            {"point", "positions"},
+                                            {"offset", "position"},
+                                            {"point", "position"}};
+    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
+        const yaml_entry *one = ear_yaml_entry(self->mapping, rivals[i][0]);
+        const yaml_entry *other = one ? ear_yaml_entry(self->mapping, rivals[i][1]) : NULL;
+        if (other && find_form_with(verb, rivals[i][0]) && find_form_with(verb, rivals[i][1])) {
+            ear_reader_error(self->reading->yaml, one > other ? &one->key : &other->key,
+                             "a sound has one place: give '%s' or '%s', not both", rivals[i][0], rivals[i][1]);
+            return;
+        }
+    }
+}
+
 static void finish_post(step *self, ear_post_options *post) {
     if (post->timing == EAR_START_NOW && ear_yaml_entry(self->mapping, "start"))
         post->timing = ear_yaml_entry(self->mapping, "start_offset") ? EAR_START_ALIGNED : EAR_START_AT;
@@ -297,6 +315,7 @@ static void read_step(scene_reading *reading, const yaml_node *node) {
         return;
     }
     self.subject = take(&self, verb_of(verb));
+    check_one_place(&self, verb);
     if (!read_forms(&self, verb))
         report_no_fit(&self, verb);
     for (uint32_t i = 0; i < node->count; i++)

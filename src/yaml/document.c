@@ -73,6 +73,10 @@ const yaml_node *ear_yaml_read(reader *self, const char *path, const yaml_node *
     return NULL;
 }
 
+bool ear_yaml_is_utf16(const char *bytes) {
+    return strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;
+}
+
 bool ear_names_match(const char *a, const char *b) {
     for (; ascii_lower(*a) == ascii_lower(*b); a++, b++)
         if (!*a)

@@ -47,6 +47,9 @@ const yaml_node *ear_yaml_read(reader *self, const char *path, const yaml_node *
 /// The same for bytes in memory, which are copied. `path` names them in messages.
 const yaml_node *ear_yaml_parse(reader *self, const char *path, const char *bytes, size_t size);
 
+/// Whether text starts with a UTF-16 byte-order mark. It has two bytes, or a NUL after it.
+bool ear_yaml_is_utf16(const char *bytes);
+
 static inline char ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }

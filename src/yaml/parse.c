@@ -336,7 +336,7 @@ const yaml_node *ear_yaml_parse_file(reader *self, yaml_file *file) {
     open_node open[YAML_MAX_DEPTH + 1] = {0};
     builder *build = ear_reader_allocate(self, 1, sizeof *build);
     *build = (builder){.reader = self, .file = file, .open = open};
-    file->utf16 = strncmp(file->bytes, "\xff\xfe", 2) == 0 || strncmp(file->bytes, "\xfe\xff", 2) == 0;
+    file->utf16 = ear_yaml_is_utf16(file->bytes);
     build->cursor_byte = strncmp(file->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     ear_reader_defer(self, release_parser, build);
     if (!yaml_parser_initialize(&build->parser))

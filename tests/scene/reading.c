@@ -62,6 +62,23 @@ TEST(key_that_would_do_nothing_is_an_error) {
     assert_step_refused("{update: 0.1}", "needs 'update_rate: 0'");
 }
 
+TEST(places_that_contradict_each_other_are_refused_at_the_later) {
+    assert_int_equal(
+        open_scene("duration: 1\nsteps:\n- post: tick\n  positions: [[1, 0, 0]]\n  position: [2, 0, 0]", NULL),
+        EAR_BAD_DATA);
+    assert_string_equal(said,
+                        "scene.yaml:6:3: error: a sound has one place: give 'position' or 'positions', not both\n");
+    assert_step_refused("{post: tick, from: car, offset: [1, 0, 0], positions: [[2, 0, 0]]}",
+                        "'offset' or 'positions'");
+    assert_step_refused("{post: tick, from: car, point: horn, positions: [[2, 0, 0]]}", "'point' or 'positions'");
+    assert_step_refused("{post: tick, from: car, point: horn, position: [2, 0, 0]}", "'point' or 'position'");
+    assert_step_refused("{sound: hum, offset: [1, 0, 0], position: [2, 0, 0]}", "'offset' or 'position'");
+    assert_int_equal(open_scene("duration: 1\nemitters: {car: {points: {horn: [0, 0, 1]}}}\n"
+                                "steps: [{post: tick, from: car, point: horn, offset: [1, 0, 0]}]",
+                                NULL),
+                     EAR_OK);
+}
+
 TEST(missing_key_is_named) {
     assert_step_refused("{set: rpm, over: 1}", "'set' needs 'value'");
     assert_step_refused("{seek: hum}", "'seek' needs 'to'");
@@ -145,6 +162,48 @@ TEST(later_part_plays_on_and_its_errors_have_the_files_lines) {
                                 NULL),
                      EAR_BAD_DATA);
     assert_contains(said, "scene.yaml:7:12: error: unknown event");
+}
+
+/// Writes ASCII text as scene.yaml with other line ends, and as UTF-16 if a byte-order mark is given.
+static void save_scene_as(const char *text, const char *line_end, const char *mark) {
+    FILE *file = fopen("scene.yaml", "wb");
+    assert_non_null(file);
+    (void)fputs(mark, file);
+    for (; *text; text++)
+        for (const char *each = *text == '\n' ? line_end : (const char[]){*text, 0}; *each; each++) {
+            const char padded[] = {0, *each, 0};
+            (void)fwrite(padded + (*mark != '\xfe'), 1, *mark ? 2 : 1, file);
+        }
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(parts_are_found_in_any_encoding_with_any_line_ends) {
+    static const char *const line_ends[] = {"\n", "\r\n", "\r"}, *const marks[] = {"", "\xff\xfe", "\xfe\xff"};
+    static char text[70000];
+    static float clean[2 * RATE / 10];
+    for (size_t i = 0; i < 9; i++) {
+        // The comment puts the first marker across the end of the first 64 KB that are read.
+        static const char form[] =
+            "project: earshot.yaml\nduration: 0.1\n#%*s\n" SCENE_PART_MARKER
+            "\nsteps: [{post: tone, as: hum}]\n" SCENE_PART_MARKER "\nsteps: [{at: 0.05, stop: %s}]\n";
+        int padding = (i / 3 ? 32768 : 65536) - 48;
+        (void)snprintf(text, sizeof text, form, padding, "", "hum");
+        save_scene_as(text, line_ends[i % 3], marks[i / 3]);
+        ear_scene *scene = NULL;
+        assert_true(ear_is_scene("scene.yaml"));
+        assert_int_equal(open_scene_file("scene.yaml", &scene), EAR_OK);
+        const take *played = play_through(scene);
+        assert_int_equal(nth_call(played, EAR_CALL_SOUND_STOP, 0)->frame, RATE / 20);
+        assert_above(level_db(played, 0, 0, 0.05), -40);
+        if (i == 0)
+            memcpy(clean, played->samples, sizeof clean);
+        assert_memory_equal(played->samples, clean, sizeof clean);
+
+        (void)snprintf(text, sizeof text, form, padding, "", "him");
+        save_scene_as(text, line_ends[i % 3], marks[i / 3]);
+        assert_int_equal(open_scene_file("scene.yaml", NULL), EAR_BAD_DATA);
+        assert_contains(said, "scene.yaml:7:26: error:");
+    }
 }
 
 TEST(limits_are_refused_by_name) {
@@ -233,6 +292,7 @@ int main(void) {
         cmocka_unit_test(name_of_the_wrong_kind_says_what_it_is),
         cmocka_unit_test(step_has_exactly_one_verb),
         cmocka_unit_test(key_that_would_do_nothing_is_an_error),
+        cmocka_unit_test(places_that_contradict_each_other_are_refused_at_the_later),
         cmocka_unit_test(missing_key_is_named),
         cmocka_unit_test(wrong_value_is_quoted),
         cmocka_unit_test(one_run_reports_every_error_of_the_scene_and_its_project),
@@ -240,6 +300,7 @@ int main(void) {
         cmocka_unit_test(project_is_told_from_a_scene),
         cmocka_unit_test(scene_as_people_type_it_sounds_like_a_clean_one),
         cmocka_unit_test(later_part_plays_on_and_its_errors_have_the_files_lines),
+        cmocka_unit_test(parts_are_found_in_any_encoding_with_any_line_ends),
         cmocka_unit_test(limits_are_refused_by_name),
         cmocka_unit_test(each_allocation_failing_in_turn_is_reported),
         cmocka_unit_test(too_many_written_steps_are_refused_before_any_is_parsed),
