@@ -98,7 +98,14 @@ static void note_message(void *user, ear_log_level level, const char *message) {
         (void)fprintf(stderr, "%s\n", message);
 }
 
+// Until the first load there is no version to compare with, so any empty file may have just been emptied.
+static bool may_be_emptied(const ear_watch *self, const watched_file *file) {
+    return self->info.loads == 0 && file->is_yaml && file->seen.size == 0 &&
+           !same_version(file->seen, (file_version){0});
+}
+
 void ear_watch_load(ear_watch *self) {
+    bool is_first_try = self->file_count == 0;
     load attempt = {.watch = self, .outcome.loads = self->info.loads + 1};
     ear_logger logger = {note_message, &attempt};
     forget_files(self);
@@ -111,7 +118,8 @@ void ear_watch_load(ear_watch *self) {
     // What was read during a save may be half of it.
     self->torn = false;
     for (uint32_t i = 0; i < self->file_count; i++)
-        self->torn |= ear_watched_file_changed(&self->files[i]);
+        self->torn |=
+            ear_watched_file_changed(&self->files[i]) || (is_first_try && may_be_emptied(self, &self->files[i]));
     if (result == EAR_OK && !self->torn)
         result = ear_engine_reload(self->engine, bank);
     ear_bank_close(bank);
@@ -145,12 +153,16 @@ double ear_watch_poll(ear_watch *self, double now) {
         if (!same_version(version, file->seen))
             self->changed_at = now;
         file->seen = version;
-        if (!same_version(version, file->loaded))
+        if (may_be_emptied(self, file))
+            wait = SETTLE_EMPTIED_SECONDS;
+        else if (!same_version(version, file->loaded))
             wait = fmax(wait, settle_seconds(file));
     }
     double took = ear_seconds_now() - began;
-    if (self->file_count == 0 || (wait > 0 && now - self->changed_at >= wait))
+    if (self->file_count == 0 || (wait > 0 && now - self->changed_at >= wait)) {
+        self->changed_at = now;
         ear_watch_load(self);
+    }
     lock_release(&self->busy);
     return took;
 }

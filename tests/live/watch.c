@@ -20,6 +20,18 @@ static ear_sound hum(void) {
     return ear_post(the.engine, ear_id_of("hum"), NULL);
 }
 
+TEST(a_watch_that_starts_in_the_middle_of_a_save_drops_no_bus) {
+    studio_play("buses: {music: {volume_db: -6}}");
+    write_text("earshot.yaml", "");
+    the.now = 100;
+    the.watch = ear_watch_create(the.engine, "earshot.yaml", &(ear_watch_options){.logger = test_logger});
+    studio_wait(1);
+    assert_near(studio_bus("music").volume_db, -6, 0);
+    write_text("earshot.yaml", "buses: {music: {volume_db: -7}}");
+    studio_wait(0.5);
+    assert_near(studio_bus("music").volume_db, -7, 0);
+}
+
 TEST(a_saved_edit_is_heard_by_a_sound_that_plays_on) {
     studio_watch(LOUD);
     ear_sound sound = hum();
@@ -167,6 +179,8 @@ TEST(a_started_watch_catches_up_with_an_earlier_edit_and_follows_later_ones) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(a_watch_that_starts_in_the_middle_of_a_save_drops_no_bus, studio_setup,
+                                        studio_teardown),
         cmocka_unit_test_setup_teardown(a_saved_edit_is_heard_by_a_sound_that_plays_on, studio_setup, studio_teardown),
         cmocka_unit_test_setup_teardown(a_save_by_moving_the_old_file_away_shows_no_error, studio_setup,
                                         studio_teardown),
