@@ -73,6 +73,21 @@ static bool find_conflict(const yaml_file *file, yaml_node *at) {
     return false;
 }
 
+/// A key with a no-break space after its colon is read as text, so libyaml only fails at the next key. Returns the
+/// place of that colon, if it is on the last line before `mark` that holds anything, and otherwise `mark`.
+static yaml_mark_t blame_no_break_space(const yaml_file *file, yaml_mark_t mark) {
+    yaml_mark_t blamed = mark;
+    const char *text = file->utf16 ? "" : file->bytes;
+    for (size_t line = 0; line < mark.line && *text; line++) {
+        size_t length = strcspn(text, "\r\n"), indent = strspn(text, " "), colon = strcspn(text, ":\r\n");
+        if (indent < length && text[indent] != '#')
+            blamed = starts_with(text + colon, ":\xc2\xa0") ? (yaml_mark_t){.line = line, .column = colon} : mark;
+        text += length;
+        text += starts_with(text, "\r\n") ? 2 : *text != 0;
+    }
+    return blamed;
+}
+
 void ear_yaml_explain_failure(reader *self, const yaml_file *file, const yaml_parser_t *parser) {
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
         ear_reader_out_of_memory(self);
@@ -88,7 +103,7 @@ void ear_yaml_explain_failure(reader *self, const yaml_file *file, const yaml_pa
     bool at_start = starts_with(parser->context, "while scanning a quoted scalar") ||
                     starts_with(parser->context, "while scanning a simple key") ||
                     starts_with(parser->context, "while scanning an alias");
-    yaml_mark_t mark = at_start ? parser->context_mark : parser->problem_mark;
+    yaml_mark_t mark = blame_no_break_space(file, at_start ? parser->context_mark : parser->problem_mark);
     const char *line = line_text(self, file, mark.line), *cause = likely_cause(parser, line);
     if (starts_with(parser->problem, "did not find expected ','"))
         cause = ear_reader_format(self, "expected a comma, or the end of the %s that opens on line %zu",

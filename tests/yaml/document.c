@@ -96,6 +96,7 @@ TEST(syntax_errors_name_their_place_and_their_likely_cause) {
         {"a: 1\nb:\xc2\xa0"
          "2\nc: 3",
          "a no-break space"},
+        {"a:\xc2\xa0 1\n\n# note\nb: 2\n", "a no-break space"},
         {"```yaml\na: 1\n```", "Markdown's fence"},
         {"a: *b", "'*b' has no '&b'"},
         {"a: {<<: 3}", "'<<' takes a mapping"},
