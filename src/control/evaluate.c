@@ -231,8 +231,7 @@ static inline void evaluate_voice(evaluation *pass, node *self, shaping shaped, 
 static void visit(evaluation *pass, node *self, const shaping *above, fader_id fader) {
     if (self->retired)
         return;
-    // Field by field: one wide load of what was just stored in pieces would stall.
-    shaping shaped = {above->gain, above->cents, above->low_pass, above->high_pass};
+    shaping shaped = *above;
     if (self->kind < CONTAINER_KIND_COUNT)
         follow_curves(pass, self, self->container->curves, &shaped);
     if (self->kind == CONTAINER_CLIP) {
